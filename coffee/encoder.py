@@ -1,0 +1,90 @@
+"""Texts to vectors with a BERT-family transformer: the backbone and the commonsense encoder are both this."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from coffee.hub import locate
+
+MAX_PIECES = 128
+"""Word pieces read of one text. The rest is cut."""
+
+Text = str | tuple[str, str]
+
+
+def pack(lengths: Sequence[int], width: int) -> list[tuple[int, int]]:
+    """The (row, column) at which each text starts when rows of `width` pieces are filled longest text first."""
+    used: list[int] = []
+    places = [(0, 0)] * len(lengths)
+    for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        row = next((r for r, taken in enumerate(used) if taken + lengths[index] <= width), len(used))
+        if row == len(used):
+            used.append(0)
+        places[index] = (row, used[row])
+        used[row] += lengths[index]
+    return places
+
+
+class TextEncoder(nn.Module):
+    """The mean of a text's last hidden states.
+
+    Several texts share a row, each seeing only itself, so that almost no work is spent on padding.
+    """
+
+    def __init__(self, name: str, dtype: torch.dtype = torch.float32) -> None:
+        super().__init__()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        folder = locate(name)
+        tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        self.mask_id: int = tokenizer.mask_token_id
+        # Set up once and never changed, the Rust tokenizer is safe to share between threads.
+        self.tokenizer: Tokenizer = tokenizer.backend_tokenizer
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MAX_PIECES)
+        self.tokenizer.encode_special_tokens = True  # A typed "</s>" is text.
+        self.transformer: Any = AutoModel.from_pretrained(
+            folder, dtype=dtype, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        )
+        self.transformer.requires_grad_(False)
+        self.width: int = self.transformer.config.hidden_size
+        # RoBERTa numbers positions from after its padding id, BERT from zero.
+        self._first_position: int = getattr(self.transformer.embeddings, "padding_idx", -1) + 1
+
+    def pieces(self, texts: Sequence[Text]) -> list[list[int]]:
+        return [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+
+    def forward(self, pieces: Sequence[Sequence[int]]) -> Tensor:
+        lengths = [len(ids) for ids in pieces]
+        width = max(*lengths, min(sum(lengths), 64))
+        places = pack(lengths, width)
+        ids, positions, owner = np.zeros((3, max(row for row, _ in places) + 1, width), dtype=np.int64)
+        for number, (text, (row, column)) in enumerate(zip(pieces, places, strict=True), start=1):
+            span = np.s_[row, column : column + len(text)]
+            ids[span], positions[span], owner[span] = text, np.arange(len(text)), number  # Padding is owner 0.
+
+        device = self.transformer.device
+        owners = torch.from_numpy(owner).to(device)
+        hidden = self.transformer(
+            input_ids=torch.from_numpy(ids).to(device),
+            position_ids=torch.from_numpy(positions + self._first_position).to(device),
+            token_type_ids=torch.zeros_like(owners),
+            attention_mask=owners[:, None, :, None] == owners[:, None, None, :],
+        ).last_hidden_state
+        sums = torch.zeros(len(pieces) + 1, self.width, device=device)
+        sums = sums.index_add(0, owners.flatten(), hidden.flatten(0, 1).float())
+        return sums[1:] / torch.tensor(lengths, device=device)[:, None]
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[Text]) -> Tensor:
+        """One row a text, on the CPU."""
+        pieces = self.pieces(texts)
+        size = 96 if self.transformer.device.type == "cpu" else 1024
+        parts = [self(pieces[start : start + size]).cpu() for start in range(0, len(pieces), size)]
+        return torch.cat(parts) if parts else torch.zeros(0, self.width)
