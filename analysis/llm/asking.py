@@ -1,0 +1,89 @@
+"""From chosen rows to a run: by a plan that can be shown before anything is sent, or by pasting replies."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from threading import Event
+
+import pandas as pd
+
+from analysis.llm.cache import cache_reply, cached_replies
+from analysis.llm.local import LocalModel
+from analysis.llm.prompt import Prompt, Question, questions
+from analysis.llm.replies import Reply, read_reply
+from analysis.llm.runs import Answer, Run
+from analysis.llm.selection import choose
+from analysis.llm.server import Server
+from coffee.errors import CoffeeError
+from coffee.progress import Progress, silent
+from coffee.table import labels_of
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    corpus: str
+    llm: Server | LocalModel
+    prompt: Prompt
+    labels: list[str]
+    questions: list[Question] = field(repr=False)
+    cached: int
+    """How many of the questions have a reply on disk."""
+    requests: int
+    """How many will be sent. Identical questions are sent once."""
+
+    def summary(self) -> str:
+        counts = f"{_count(len(self.questions), 'utterance')}, {self.cached:,} already answered"
+        if not self.requests:
+            return f"{counts}: nothing will be sent."
+        return f"{counts}: {_count(self.requests, 'request')} to {self.llm.name}. {self.llm.notice()}"
+
+
+def plan(table: pd.DataFrame, rows: pd.DataFrame, corpus: str, llm: Server | LocalModel, prompt: Prompt) -> Plan:
+    """What asking about `rows` of the whole `table`, whose corpus has this fingerprint, would take. Sends nothing."""
+    asked = questions(table, rows, prompt)
+    texts = {question.text for question in asked}
+    known = cached_replies(llm.identity, texts)
+    cached = sum(question.text in known for question in asked)
+    return Plan(corpus, llm, prompt, labels_of(table), asked, cached, requests=len(texts) - len(known))
+
+
+def ask(plan: Plan, progress: Progress = silent, cancel: Event | None = None) -> Run:
+    """Carry out a plan, calling `progress` on this thread. A cancelled run holds the answers so far.
+
+    Each reply is cached as it arrives, so after a fault or an interruption the same plan resumes.
+    """
+    llm, task = plan.llm, f"Asking {plan.llm.name}"
+    texts = dict.fromkeys(question.text for question in plan.questions)
+    replies = cached_replies(llm.identity, texts)
+    progress(task, len(replies), len(texts))
+    if missing := [text for text in texts if text not in replies]:
+        with closing(llm.replies(missing, progress, cancel or Event())) as arriving:
+            for text, reply in arriving:
+                cache_reply(llm.identity, text, reply, plan.corpus)
+                replies[text] = reply
+                progress(task, len(replies), len(texts))
+    answered = ((question, replies[question.text]) for question in plan.questions if question.text in replies)
+    return Run(plan.corpus, llm.name, llm.origin, plan.prompt, _answers(answered, plan.labels))
+
+
+def pasted_run(
+    table: pd.DataFrame, replies: Mapping[tuple[str, int], str], corpus: str, model: str, prompt: Prompt
+) -> Run:
+    """Replies copied from a chat window, by (dialogue, turn). A box left blank was not asked, and is not counted."""
+    pasted = {key: Reply(text.strip()) for key, text in replies.items() if text.strip()}
+    if not pasted or not model.strip():
+        raise CoffeeError("There is nothing to record yet: paste a reply and name the model that gave it.")
+    asked = questions(table, choose(table, turns=pasted), prompt)
+    answered = ((question, pasted[question.dialogue, question.turn]) for question in asked)
+    return Run(corpus, model.strip(), "pasted", prompt, _answers(answered, labels_of(table)))
+
+
+def _answers(answered: Iterable[tuple[Question, Reply]], labels: list[str]) -> tuple[Answer, ...]:
+    return tuple(
+        Answer(question.dialogue, question.turn, *read_reply(reply, question.text, labels), reply.text)
+        for question, reply in answered
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
