@@ -9,4 +9,5 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value)
+    # JSON can hold half an emoji, which nothing downstream could print or store.
+    return str(value).encode(errors="replace").decode()

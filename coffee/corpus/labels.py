@@ -20,6 +20,8 @@ _SYNONYMS = {
     }.items()
     for synonym in synonyms.split()
 }
+_MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
+"""How people, R, Excel and pandas write an empty label."""
 
 
 def standard(written: str, labels: Labels) -> str:
@@ -31,8 +33,10 @@ def standard(written: str, labels: Labels) -> str:
 def gold(written: str, labels: Labels, place: str) -> str | None:
     """The label meant, or None for an empty one. `place` ("Row 4") begins the complaint about an unknown one."""
     label = standard(written, labels)
-    if label and labels is not None and label not in labels:
+    if label in _MISSING:
+        return None
+    if labels is not None and label not in labels:
         raise CoffeeError(
             f'{place} has the unknown label "{written.strip()[:60]}"; use one of {", ".join(labels)}, or leave it out.'
         )
-    return label or None
+    return label

@@ -9,6 +9,10 @@ from coffee.corpus.limits import check_turns
 from coffee.errors import CoffeeError
 
 
+def looks_like(records: list[dict[str, Any]]) -> bool:
+    return any(isinstance(record.get("utterances"), list) for record in records)
+
+
 def parse(records: list[dict[str, Any]], name: str, labels: Labels) -> Corpus:
     """A dialogue's id is its index in the file."""
     dialogues = []
@@ -32,7 +36,7 @@ def parse(records: list[dict[str, Any]], name: str, labels: Labels) -> Corpus:
         empty += len(utterances) - len(turns)
         if turns:
             dialogues.append(Dialogue(str(index), turns))
-    return Corpus(name, tuple(dialogues), "SemEval JSON", {"turns with no text": empty} if empty else {})
+    return Corpus(name, tuple(dialogues), "SemEval JSON", {"turns with no text": empty})
 
 
 def _parallel(record: dict[str, Any], key: str, index: int) -> list[str]:

@@ -39,7 +39,7 @@ def parse(text: str, name: str, labels: Labels) -> Corpus:
         else:
             empty += 1
     dialogues = tuple(Dialogue(str(index), tuple(turns)) for index, turns in enumerate(filter(None, blocks)))
-    return Corpus(name, dialogues, "typed text", {"lines with no text": empty} if empty else {})
+    return Corpus(name, dialogues, "typed text", {"lines with no text": empty})
 
 
 def _label_brackets(lines: dict[int, str], labels: Labels) -> dict[int, regex.Match[str]]:
