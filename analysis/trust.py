@@ -1,0 +1,50 @@
+"""How far to trust the model's probabilities, and the gold labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.scores import is_right, labelled
+from coffee.table import SYSTEMS, labels_of, probabilities
+
+_EDGES = np.arange(11) / 10
+
+
+@dataclass(frozen=True, slots=True)
+class Reliability:
+    bins: pd.DataFrame
+    """A row for each tenth of confidence that occurs: `low`, `high`, `n`, mean `confidence`, and `accuracy`."""
+    ece: float
+    """Expected calibration error: the mean gap between a bin's confidence and its accuracy, weighted by n."""
+    rows: dict[int, pd.Index]
+    """For each index of `bins`, the index of its utterances in the table."""
+
+
+def reliability(table: pd.DataFrame, system: str) -> Reliability:
+    """Whether the system is right as often as its probability says. A bin includes its upper edge."""
+    rows = labelled(table)
+    confidence = probabilities(rows, system).max(axis="columns")
+    tenth = np.digitize(confidence, _EDGES[1:-1], right=True)
+    answers = pd.DataFrame({"low": _EDGES[tenth], "high": _EDGES[tenth + 1], "confidence": confidence})
+    grouped = answers.assign(accuracy=is_right(rows, system)).groupby(tenth)
+    bins = grouped.agg({"low": "first", "high": "first", "confidence": "mean", "accuracy": "mean"})
+    bins.insert(2, "n", grouped.size())
+    ece = float(np.average((bins["confidence"] - bins["accuracy"]).abs(), weights=bins["n"]))
+    return Reliability(bins, ece, {number: rows.index[tenth == number] for number in bins.index})
+
+
+def doubtful_gold(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows where both systems choose one label and gold has another, most doubtful first, with their index.
+
+    Adds `suggested`, and the systems' mean `suggested_probability` and `gold_probability`, whose difference is the
+    `margin` that ranks them. It is a queue for a person to review: the model may well be the one that is wrong.
+    Gold labels that the model does not know are left out, as it could never agree with them.
+    """
+    rows = labelled(table)
+    labels = pd.Index(labels_of(rows))
+    rows = rows[(rows["plain"] == rows["coffee"]) & ~is_right(rows, "coffee") & rows["gold"].isin(labels)]
+    mean = np.mean([probabilities(rows, system) for system in SYSTEMS], axis=0)
+    suggested, gold = (mean[np.arange(len(rows)), labels.get_indexer(pd.Index(rows[c]))] for c in ("coffee", "gold"))
+    queue = rows.assign(suggested=rows["coffee"], suggested_probability=suggested, gold_probability=gold)
+    return queue.assign(margin=suggested - gold).sort_values("margin", ascending=False, kind="stable")
