@@ -10,7 +10,7 @@ from coffee.errors import CoffeeError
 Columns = Mapping[str, str]
 """Role to header. An empty header turns a role off, and a number counts columns from 1."""
 
-# For each role, the names that say it outright, then those that count only when there is none of the first kind.
+# For each role, the names that say it outright, then those that count only when there is none of an earlier kind.
 _NAMES = {
     "text": (
         "text utterance utterances utterancetext",
@@ -26,7 +26,9 @@ _NAMES = {
     ),
     "dialogue": (
         "dialogueid dialogid conversationid convid dialogueno dialoguenumber conversationno conversationnumber",
-        "dialogue dialog conversation chatid scene sceneid",
+        "dialogue dialog conversation",
+        "chatid scene sceneid",
+        "episode episodeid",
     ),
     "turn": ("turn turnid turnno turnnumber utteranceid uttid utteranceno utterancenumber", "lineno linenumber"),
 }
@@ -75,11 +77,13 @@ def find_header(rows: Sequence[Sequence[str]], columns: Columns) -> Header:
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
     scores = []
     for position, row in enumerate(rows):
-        named = len({chosen.get(_key(cell)) or role_of(cell) for cell in row} - {None})
+        keys, width = set(map(_key, row)), widths[position]
+        named = len({chosen.get(key) or role_of(key) for key in keys} - {None})
         # One telling word is not enough in a title ("Transcript") or in an utterance ("message").
-        if named == 1 and (widths[position] < max(widths) / 2 or widths[position] <= max(widths[:position], default=0)):
+        sure = not keys.isdisjoint(chosen) or (max(widths) == 1 and not keys.isdisjoint(("text", "utterance")))
+        if named == 1 and not sure and (width < max(widths) / 2 or width <= max(widths[:position], default=0)):
             named = 0
-        scores.append((named, widths[position]))
+        scores.append((named, width))
     position = scores.index(max(scores))
     names = _distinct(rows[position])
     text = columns.get("text", "")
@@ -117,7 +121,8 @@ def _candidates(names: Sequence[str], columns: Columns) -> dict[str, list[str]]:
     for name in names:
         if name not in taken and (meaning := _MEANINGS.get(_key(name))):
             guesses.setdefault(meaning, []).append(name)
-    return {role: candidates.get(role, guesses.get((role, 0)) or guesses.get((role, 1), [])) for role in ROLES}
+    best = {role: guesses[role, rank] for role, rank in sorted(guesses, reverse=True)}
+    return {role: candidates.get(role, best.get(role, [])) for role in ROLES}
 
 
 def _matching(names: Sequence[str], wanted: str) -> list[str]:

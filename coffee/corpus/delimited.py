@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterator
-
 from itertools import islice
 from typing import Any
 

@@ -14,7 +14,7 @@ class Turn:
     extras: Mapping[str, str] = field(default_factory=dict)
     """The file's further columns, such as age or setting."""
     languages: Mapping[int, str] = field(default_factory=dict)
-    """The transcriber's own word languages ("hi", "en", "other"), by the word's offset in `text`. They override ours."""
+    """The transcriber's own word languages ("hi", "en", "other"), by word offset in `text`. They override ours."""
 
 
 @dataclass(frozen=True, slots=True)

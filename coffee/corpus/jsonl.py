@@ -40,8 +40,7 @@ def records(text: str) -> Records:
         items = _unwrapped(value)
         if not all(isinstance(item, dict) for item in items):
             raise CoffeeError(
-                f'The JSON at line {line} is not made of objects; give one such as {{"speaker": "Anu", "text": "Haan"}} '
-                "for each turn."
+                f'The JSON at line {line} is not made of objects; give one such as {{"text": "Haan"}} for each turn.'
             )
         found.extend((line, item) for item in items)
         check_turns(len(found))

@@ -1,5 +1,6 @@
 """Gold labels as people write them."""
 
+import unicodedata
 from collections.abc import Collection
 
 from coffee.errors import CoffeeError
@@ -26,7 +27,7 @@ _MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 
 def standard(written: str, labels: Labels) -> str:
     """A label's one spelling. A model that itself says `happy` keeps that word."""
-    label = " ".join(written.lower().split())
+    label = " ".join(unicodedata.normalize("NFKC", written).lower().split()).removesuffix(".")
     return label if labels is not None and label in labels else _SYNONYMS.get(label, label)
 
 

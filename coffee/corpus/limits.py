@@ -1,5 +1,6 @@
 """Sizes beyond which a file is refused, well above real use."""
 
+from io import BufferedIOBase
 from typing import IO
 
 from coffee.errors import CoffeeError
@@ -18,7 +19,7 @@ def check_turns(count: int) -> None:
         raise CoffeeError(f"The file holds more than {MAX_TURNS:,} turns; split it into smaller files.")
 
 
-def take(stream: IO[bytes]) -> bytes:
+def take(stream: IO[bytes] | BufferedIOBase) -> bytes:
     """The whole stream, giving up as soon as it passes the limit."""
     data = stream.read(MAX_BYTES + 1)
     check_size(len(data))

@@ -12,10 +12,9 @@ from coffee.corpus.labels import Labels, gold
 from coffee.corpus.limits import check_turns
 from coffee.errors import CoffeeError
 
-_PREDICTED = regex.compile(
-    r"(?:plain|coffee|llm|[xo](?:Want|React|Effect|Attr|Intent|Need))(?:\..+)?"
-    r"|words|starts|languages|standards|glosses|topics|lambda_[kv]|gate|attention|cut"
-)
+_PREDICTED = regex.compile(r"(?:plain|coffee|llm|[xo](?:Want|React|Effect|Attr|Intent|Need))(?:\..+)?|cut")
+_WORKINGS = regex.compile(r"words|starts|languages|standards|glosses|topics|lambda_[kv]|gate|attention")
+_WHOLE_NUMBER = regex.compile(r"(\d{1,18})(?:\.0)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,22 +103,25 @@ def _rows(
         cell = {role: cells[index] for role, index in roles.items() if index < len(cells)}
         # People write an id once, or merge its cells, and mean it for the rows below.
         dialogue = cell.get("dialogue", "").strip() or dialogue
+        dialogue = whole[1] if (whole := _WHOLE_NUMBER.fullmatch(dialogue)) else dialogue
         if not cell.get("text", "").strip():
             continue
         check_turns(count := count + 1)
         extras = {further[index]: text.strip() for index, text in enumerate(cells) if index in further and text.strip()}
         turn = Turn(cell.get("speaker", "").strip(), cell["text"], gold(cell.get("gold", ""), labels, place), extras)
-        position = cell.get("turn", "").strip().removesuffix(".0")
-        yield _Row(dialogue, int(position) if position.isdecimal() and len(position) < 20 else None, turn)
+        position = _WHOLE_NUMBER.fullmatch(cell.get("turn", "").strip())
+        yield _Row(dialogue, int(position[1]) if position else None, turn)
 
 
 def _further_columns(names: Sequence[str], roles: Mapping[str, int]) -> dict[int, str]:
     """The user's own columns. Predictions in our output are not among them: they would go stale."""
-    ours = set(ROLES) <= set(names)
+    further = {index: name for index, name in enumerate(names) if index not in roles.values()}
+    if not set(ROLES) <= set(names):
+        return further
     return {
-        index: name.removeprefix("user.") if ours else name
-        for index, name in enumerate(names)
-        if index not in roles.values() and not (ours and _PREDICTED.fullmatch(name))
+        index: name.removeprefix("user.")
+        for index, name in further.items()
+        if not _PREDICTED.fullmatch(name) and not ("plain" in names and _WORKINGS.fullmatch(name))
     }
 
 

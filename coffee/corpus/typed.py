@@ -12,7 +12,7 @@ _WORD = r"[\p{L}\p{M}\p{N}\p{So}\p{Cf}.'’_&()#@-]{1,30}+"
 _NAMED = regex.compile(
     rf"(?P<name>{_WORD}(?:\h++{_WORD}){{0,3}})\h*+(?!(?<=\d):\d\d)[:：](?!//|-?[()DPp/|*]+(?:\s|$))\s*(?P<text>.*)"
 )
-_BRACKET = regex.compile(r"(?r)\[\s*(\p{L}[\p{L}\p{M}_-]{0,30})?\s*\]\Z")
+_BRACKET = regex.compile(r"(?r)\[\h*(\p{L}[\p{L}\p{M}\h,/._-]{0,40})?\]\Z")
 _TRANSCRIBERS_NOTES = frozenset(
     "applause cough coughs cries crosstalk crying gasps inaudible laugh laughing laughs laughter music noise overlap "
     "pause sic sigh sighs silence unclear unintelligible whispers".split()
@@ -49,8 +49,8 @@ def _label_brackets(lines: dict[int, str], labels: Labels) -> dict[int, regex.Ma
         for number, line in lines.items()
         if line.endswith("]")
         and (bracket := _BRACKET.search(line))
-        and (bracket[1] or "").lower() not in _TRANSCRIBERS_NOTES
+        and _TRANSCRIBERS_NOTES.isdisjoint((bracket[1] or "").lower().split())
     }
     any_known = any(standard(bracket[1] or "", labels) in (labels or EMOTIONS) for bracket in brackets.values())
-    on_most_lines = len(brackets) > max(1, len(lines) // 2)
+    on_most_lines = len(brackets) > len(lines) / 2
     return brackets if any_known or on_most_lines else {}

@@ -52,7 +52,7 @@ def decode(data: bytes) -> str:
     matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
-        raise CoffeeError("The file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8 text, CSV or .xlsx.")
+        raise CoffeeError("The file holds bytes that are not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8.")
     return str(match)
 
 

@@ -29,7 +29,10 @@ _MEDIA = regex.compile(
 )
 _DELETED = regex.compile(r"\u200e?(?:This message was deleted|You deleted this message)(?: as admin)?\.?")
 # iOS begins everything that nobody typed with a left-to-right mark.
-_UNTYPED = regex.compile(r"\u200e.*|Missed (?:group )?(?:voice|video) call|Waiting for this message", regex.DOTALL)
+_UNTYPED = regex.compile(
+    r"\u200e.*|Missed (?:group )?(?:voice|video) call|Waiting for this message|Messages and calls are end-to-end .*",
+    regex.DOTALL,
+)
 _EDITED = "<This message was edited>"
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
