@@ -37,7 +37,7 @@ class TextEncoder(nn.Module):
     Several texts share a row, each seeing only itself, so that almost no work is spent on padding.
     """
 
-    def __init__(self, name: str, dtype: torch.dtype = torch.float32) -> None:
+    def __init__(self, name: str, dtype: torch.dtype = torch.float32, attention: str = "sdpa") -> None:
         super().__init__()
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -50,7 +50,7 @@ class TextEncoder(nn.Module):
         self.tokenizer.enable_truncation(MAX_PIECES)
         self.tokenizer.encode_special_tokens = True  # A typed "</s>" is text.
         self.transformer: Any = AutoModel.from_pretrained(
-            folder, dtype=dtype, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+            folder, dtype=dtype, add_pooling_layer=False, attention_probs_dropout_prob=0.0, attn_implementation=attention
         )
         self.transformer.requires_grad_(False)
         self.width: int = self.transformer.config.hidden_size
@@ -59,6 +59,9 @@ class TextEncoder(nn.Module):
 
     def pieces(self, texts: Sequence[Text]) -> list[list[int]]:
         return [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+
+    def too_long(self, texts: Sequence[Text]) -> list[bool]:
+        return [bool(encoding.overflowing) for encoding in self.tokenizer.encode_batch_fast(list(texts))]
 
     def forward(self, pieces: Sequence[Sequence[int]]) -> Tensor:
         lengths = [len(ids) for ids in pieces]
@@ -71,11 +74,12 @@ class TextEncoder(nn.Module):
 
         device = self.transformer.device
         owners = torch.from_numpy(owner).to(device)
+        hidden_from = owners[:, None, :, None] != owners[:, None, None, :]
         hidden = self.transformer(
             input_ids=torch.from_numpy(ids).to(device),
             position_ids=torch.from_numpy(positions + self._first_position).to(device),
             token_type_ids=torch.zeros_like(owners),
-            attention_mask=owners[:, None, :, None] == owners[:, None, None, :],
+            attention_mask=torch.where(hidden_from, -torch.inf, 0.0).to(self.transformer.dtype),
         ).last_hidden_state
         sums = torch.zeros(len(pieces) + 1, self.width, device=device)
         sums = sums.index_add(0, owners.flatten(), hidden.flatten(0, 1).float())

@@ -1,13 +1,81 @@
 """Pretrained models by Hugging Face name or from a folder. What is on disk is used without asking the network."""
 
+import io
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import HfApi, constants, hf_hub_download, snapshot_download
+from huggingface_hub.errors import HFValidationError
+from tqdm import tqdm
 
 from coffee.errors import CoffeeError
+from coffee.progress import Progress, silent
+
+_COMPANIONS = (".json", ".txt", ".spm", ".model", ".jinja")
+_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+"""In order of preference. transformers reads the second kind as bare tensors, running no code from it."""
 
 
-def locate(name: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name)
-    return Path(snapshot_download(name, local_files_only=True, allow_patterns=['*.json','*.txt','model.safetensors']))
+def _on_disk(name: str) -> Path | None:
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    try:
+        folder = Path(snapshot_download(name, local_files_only=True, allow_patterns="config.json"))
+    except (OSError, HFValidationError):
+        return None
+    # The weights are downloaded last, so they stand for the whole.
+    return folder if any(any(folder.glob(pattern)) for pattern in _WEIGHTS) else None
+
+
+def _unavailable(name: str) -> CoffeeError:
+    return CoffeeError(
+        f"The model {name} is not on this computer and could not be downloaded from {constants.ENDPOINT}: "
+        "check its name and your connection, then try again."
+    )
+
+
+def _files(name: str) -> dict[str, int]:
+    """The size of each file that loading needs, weights last."""
+    try:
+        listed = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
+    except Exception as error:  # The hub client passes on its transport's errors, which share no base class with its own.
+        raise _unavailable(name) from error
+    sizes = {file.rfilename: file.size or 0 for file in listed if "/" not in file.rfilename}
+    kinds = ([file for file in sizes if Path(file).match(pattern)] for pattern in _WEIGHTS)
+    wanted = [file for file in sizes if file.endswith(_COMPANIONS)] + next(filter(None, kinds), [])
+    return {file: sizes[file] for file in wanted}
+
+
+def is_local(name: str) -> bool:
+    return _on_disk(name) is not None
+
+
+def download_size(name: str) -> int:
+    """Bytes that `locate` would download."""
+    return 0 if is_local(name) else sum(_files(name).values())
+
+
+def locate(name: str, progress: Progress = silent) -> Path:
+    """The model's folder, downloading it first if need be."""
+    if folder := _on_disk(name):
+        return folder
+    files = _files(name)
+    done, total = 0, sum(files.values())
+
+    class Report(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            progress(f"Downloading {name}", min(done + int(self.n), total), total)
+
+    try:
+        for file, size in files.items():
+            hf_hub_download(name, file, tqdm_class=Report)
+            done += size
+    except Exception as error:
+        raise _unavailable(name) from error
+    if folder := _on_disk(name):
+        return folder
+    raise CoffeeError(f"{name} has no weights that transformers can load: name another model.")

@@ -23,7 +23,7 @@ _Content = list[Table] | Callable[[str, Labels], Corpus]
 def read(
     source: str | Path, *, sheet: str | None = None, columns: Columns | None = None, labels: Labels = EMOTIONS
 ) -> Corpus:
-    """Read a path, `-` (standard input), `demo`, or `emasac:train|val|test`. A `Path` always means a file."""
+    """Read a path, `-` (standard input), `demo`, `written`, or `emasac:train|val|test`. A `Path` always means a file."""
     return read_bytes(*source_bytes(source), sheet=sheet, columns=columns, labels=labels)
 
 
@@ -52,8 +52,8 @@ def source_bytes(source: str | Path) -> tuple[bytes, str]:
         if sys.stdin is None:
             raise CoffeeError("Standard input is closed; give a file instead.")
         return take(sys.stdin.buffer), "standard input"
-    if source == "demo":
-        path, name = ASSETS / "demo.txt", "demo"
+    if source in ("demo", "written"):
+        path, name = ASSETS / f"{source}.txt", str(source)
     elif isinstance(source, str) and source.startswith("emasac:"):
         path, name = emasac.path(source.removeprefix("emasac:")), source
     else:

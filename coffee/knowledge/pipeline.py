@@ -1,0 +1,58 @@
+"""The paper's commonsense extraction (section 5.2): from a code-mixed utterance to inferences and their vectors."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from coffee.knowledge.checkpoint import CheckpointSource
+from coffee.knowledge.generator import BundledSource
+from coffee.knowledge.reading import MAX_CHARACTERS, Reading
+from coffee.knowledge.relations import RELATIONS, Inferences, KnowledgeSource
+from coffee.knowledge.sentences import SentenceEncoder
+from coffee.language.pipeline import LanguagePipeline
+from coffee.memo import Memo
+from coffee.names import BUNDLED, LEXICON
+
+ALL_RELATIONS = tuple(RELATIONS)
+
+
+class KnowledgePipeline:
+    """`source` is "bundled" or a COMET checkpoint; `translator` is "lexicon" or a Marian checkpoint."""
+
+    def __init__(self, source: str = BUNDLED, translator: str = LEXICON) -> None:
+        self.language = LanguagePipeline(translator)
+        self.encoder = SentenceEncoder()
+        self.source: KnowledgeSource = BundledSource.load(self.encoder) if source == BUNDLED else CheckpointSource(source)
+        self._inferred: Memo[tuple[str, tuple[str, ...]], Inferences] = Memo(
+            lambda queries: self.source.infer([event for event, _ in queries], queries[0][1])
+        )
+
+    def read(
+        self, texts: Sequence[str], relations: Sequence[str] = ALL_RELATIONS, given: Sequence[Mapping[int, str]] = ()
+    ) -> list[Reading]:
+        """All five steps. `given` has, for each text, word languages by offset that override ours."""
+        tokens = self.language.analyse([text[:MAX_CHARACTERS] for text in texts], given)
+        topics = [tuple(dict.fromkeys(token.topic for token in row if token.topic)) for row in tokens]
+        inferences = self.infer([" ".join(row) for row in topics], relations)
+        return list(map(Reading, texts, map(tuple, tokens), topics, inferences))
+
+    def infer(self, events: Sequence[str], relations: Sequence[str] = ALL_RELATIONS) -> list[Inferences]:
+        """The last step alone, on English. An empty event has no inferences."""
+        answers = iter(self._inferred([(event, tuple(relations)) for event in events if event.strip()]))
+        return [next(answers) if event.strip() else {relation: [] for relation in relations} for event in events]
+
+    def topic_vectors(self, readings: Sequence[Reading]) -> Tensor:
+        """[readings, width]; zero where there are no topics."""
+        vectors = self.encoder.vectors([" ".join(reading.topics) for reading in readings])
+        return vectors * torch.tensor([bool(reading.topics) for reading in readings])[:, None]
+
+    def inference_vectors(self, readings: Sequence[Reading], relations: Sequence[str]) -> Tensor:
+        """[readings, relations * width]: for each relation, its inferences' vectors averaged by their probability."""
+        lists = [reading.inferences[relation] for reading in readings for relation in relations]
+        owners = torch.arange(len(lists)).repeat_interleave(torch.tensor([len(found) for found in lists]))
+        weights = torch.tensor([inference.probability for found in lists for inference in found])
+        vectors = self.encoder.vectors([inference.text for found in lists for inference in found])
+        sums = torch.zeros(len(lists), self.encoder.width).index_add(0, owners, vectors * weights[:, None])
+        return F.normalize(sums, dim=-1, eps=1e-30).view(len(readings), -1)

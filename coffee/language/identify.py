@@ -1,0 +1,67 @@
+"""Hindi or English for each Roman word: a small network over character n-grams and neighbours, trained on HingLID."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, chain, islice
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from coffee.hashing import bucket, character_ngrams
+from coffee.language.frequency import english_frequency
+from coffee.language.lexicon import lexicon
+from coffee.language.spelling import unstretched
+from coffee.paths import ASSETS
+
+WEIGHTS = ASSETS / "word_language.safetensors"
+BUCKETS = 2**15
+WIDTH = 16
+REACH = 3
+"""Neighbours seen on each side."""
+
+
+@lru_cache(maxsize=2**17)
+def word_features(word: str) -> tuple[int, ...]:
+    """What the word lists say of a word (two features), the word itself, then its n-grams."""
+    entry = lexicon().exact(word)
+    listed = entry.part if entry else "near" if lexicon().find(word) else "absent"
+    english = round(math.log10(max(map(english_frequency, unstretched(word))) + 1e-9) * 1.5)
+    known = [f"{listed} {english}", f"{listed != 'absent'} {english} {min(len(word), 6)}"]
+    return tuple(bucket(f, BUCKETS) for f in [*known, f"word {word}", *character_ngrams(word[:30], (2, 3, 4, 5))])
+
+
+class LanguageIdentifier(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.features = nn.EmbeddingBag(BUCKETS, WIDTH, mode="sum")
+        nn.init.normal_(self.features.weight, std=0.01)
+        self.classify = nn.Sequential(nn.Linear((2 * REACH + 1) * WIDTH, 64), nn.ReLU(), nn.Linear(64, 1))
+
+    @classmethod
+    def load(cls, path: Path = WEIGHTS) -> "LanguageIdentifier":
+        model = cls()
+        model.load_state_dict(load_file(path))
+        return model.eval()
+
+    def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+        """The log odds of Hindi for every word of every sentence, in one row."""
+        bags = [word_features(word) for word in chain.from_iterable(sentences)]
+        ids = torch.tensor(list(chain.from_iterable(bags)))
+        offsets = torch.tensor([0, *accumulate(map(len, bags[:-1]))])
+        # Dropping features in training teaches the network to cope with words that it has not met.
+        vectors = self.features(ids, offsets, F.dropout(torch.ones(len(ids)), 0.4, self.training)).tanh()
+        owner = torch.arange(len(sentences)).repeat_interleave(torch.tensor([len(s) for s in sentences]))
+        near = F.pad(owner, (REACH, REACH), value=-1).unfold(0, 2 * REACH + 1, 1) == owner[:, None]
+        windows = F.pad(vectors, (0, 0, REACH, REACH)).unfold(0, 2 * REACH + 1, 1) * near[:, None]
+        return self.classify(windows.flatten(1))[:, 0]
+
+    @torch.no_grad()
+    def is_hindi(self, sentences: Sequence[Sequence[str]]) -> list[list[bool]]:
+        """For each folded word of each sentence."""
+        parts = (sentences[start : start + 512] for start in range(0, len(sentences), 512))
+        answers = chain.from_iterable((self(part) > 0).tolist() for part in parts if any(part))
+        return [list(islice(answers, len(sentence))) for sentence in sentences]

@@ -1,0 +1,32 @@
+"""What a trained model is, apart from its weights."""
+
+from dataclasses import dataclass
+
+from coffee.names import BUNDLED, LEXICON, SENTENCE_ENCODER
+
+LORA_SCALE = 2
+"""LoRA's alpha over its rank."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelConfig:
+    labels: tuple[str, ...] = ()
+    """Set by training, from the data."""
+    backbone: str = "FacebookAI/roberta-base"
+    relations: tuple[str, ...] = ("xWant", "oReact")
+    knowledge: str = BUNDLED
+    translator: str = LEXICON
+    heads: tuple[str, ...] = ("plain", "coffee")
+    text_form: str = "text+gloss"
+    """What the backbone reads: see `inputs.backbone_text`."""
+    rank: int = 16
+    """Of the LoRA adapter on each linear layer of the backbone."""
+    width: int = 256
+    window: int = 8
+    """Turns that the fusion attends to, the present one included."""
+    dropout: float = 0.2
+
+    def downloads(self) -> list[str]:
+        """The pretrained models that this one needs."""
+        needed = SENTENCE_ENCODER, self.backbone, self.knowledge, self.translator
+        return [name for name in dict.fromkeys(needed) if name not in (BUNDLED, LEXICON)]

@@ -1,0 +1,68 @@
+"""What the model is given of each utterance. Every head gets the same, apart from the commonsense."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from coffee.encoder import Text
+from coffee.knowledge.pipeline import KnowledgePipeline
+from coffee.knowledge.reading import Reading
+from coffee.model.config import ModelConfig
+from coffee.model.ngrams import ngram_counts
+
+
+def _joined(words: Iterable[str]) -> str:
+    # A closing full stop is a habit of the typist, and says nothing about the speaker.
+    return re.sub(r"(?<!\.)\.$", "", re.sub(r" (?=[.,!?])", "", " ".join(words)))
+
+
+def backbone_text(reading: Reading, form: str) -> Text:
+    """The utterance in standard spelling, in one of four forms.
+
+    text: `mujhe darr lag raha hai`; text+gloss: that, then `fear seem`; inline: `mujhe fear seem raha hai`;
+    english: `me fear seem -ing is`.
+    """
+    tokens = reading.tokens
+    if form == "english":
+        return _joined(token.english or token.standard for token in tokens)
+    if form == "inline":
+        return _joined(token.topic if token.topic and token.language == "hi" else token.standard for token in tokens)
+    text = _joined(token.standard for token in tokens)
+    gloss = " ".join(token.topic for token in tokens if token.topic and token.language == "hi")
+    return (text, gloss) if form == "text+gloss" and gloss else text
+
+
+def commonsense_for(head: str, topics: Tensor, inferences: Tensor) -> Tensor:
+    """What a head is given as commonsense: the only input in which heads differ."""
+    if head == "plain":
+        return inferences.new_zeros(()).expand_as(inferences)
+    if head == "topics-only":
+        return topics.repeat(1, inferences.shape[1] // topics.shape[1])
+    if head == "shuffled":
+        return inferences[torch.randperm(len(inferences), generator=torch.Generator().manual_seed(0))]
+    return inferences
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A row an utterance."""
+
+    topics: Tensor
+    commonsense: dict[str, Tensor]
+    """By head."""
+    counts: sparse.csr_array
+
+    @classmethod
+    def of(cls, readings: Sequence[Reading], pipeline: KnowledgePipeline, config: ModelConfig) -> "Inputs":
+        topics = pipeline.topic_vectors(readings)
+        inferences = pipeline.inference_vectors(readings, config.relations)
+        commonsense = {head: commonsense_for(head, topics, inferences) for head in config.heads}
+        return cls(topics, commonsense, ngram_counts(readings))
+
+    def dense(self, head: str) -> Tensor:
+        """What the n-gram branch gets besides n-grams. The scales, chosen on validation, set how far it trusts each."""
+        return torch.cat([0.5 * self.topics, 0.25 * self.commonsense[head]], -1)

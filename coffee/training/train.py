@@ -1,0 +1,78 @@
+"""From labelled corpora to a model folder."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+
+from coffee.corpus import Corpus, fingerprint
+from coffee.devices import best_device
+from coffee.errors import CoffeeError
+from coffee.hub import locate
+from coffee.knowledge.pipeline import KnowledgePipeline
+from coffee.model.card import Card
+from coffee.model.storage import save_model
+from coffee.progress import Progress, silent
+from coffee.training.examples import Examples
+from coffee.training.learner import Learner
+from coffee.training.loop import Run
+from coffee.training.recipes import RECIPES, Recipe
+
+
+def train(
+    corpora: Sequence[Corpus],
+    validation: Corpus,
+    out: Path,
+    recipe: Recipe = RECIPES["default"],
+    progress: Progress = silent,
+    log: Callable[[str], None] = lambda line: None,
+) -> Card:
+    """Train, and write the best epoch to `out`. The same call again resumes a run that was stopped."""
+    out = out.resolve()
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise CoffeeError(f"{out} already holds something: give --out a new or empty folder.")
+    config = replace(recipe.model, labels=_labels(corpora, validation))
+    recipe = replace(recipe, model=config)
+    record = {
+        "recipe": {name: value for name, value in asdict(recipe).items() if name != "model"},
+        "trained_on": [{"name": corpus.name, "fingerprint": fingerprint(corpus)} for corpus in corpora],
+        "chosen_on": {"name": validation.name, "fingerprint": fingerprint(validation)},
+    }
+    job = hashlib.sha256(json.dumps([record, asdict(config)]).encode()).hexdigest()[:12]
+    checkpoint = out.with_name(f"{out.name}.{job}.checkpoint")
+    out.parent.mkdir(parents=True, exist_ok=True)
+
+    for name in config.downloads():
+        locate(name, progress)
+    pipeline = KnowledgePipeline(config.knowledge, config.translator)
+    examples = Examples.of([dialogue for corpus in corpora for dialogue in corpus.dialogues], pipeline, config, progress)
+    held_out = Examples.of(validation.dialogues, pipeline, config, progress)
+    torch.manual_seed(recipe.seed)
+    learner = Learner(recipe, pipeline.encoder.width, best_device())
+    log(f"Training on {learner.device.type} in {str(learner.dtype).removeprefix('torch.')}: {', '.join(config.labels)}.")
+    run = Run(learner, examples, held_out, checkpoint)
+    weights, best = run.finish(progress, log)
+
+    history = [epoch["validation"] for epoch in run.epochs]
+    record |= {"device": learner.device.type, "epoch": best["epoch"], "validation": history}
+    card = Card(config, best["blends"], record)
+    save_model(out, card, weights)
+    checkpoint.unlink()
+    return card
+
+
+def _labels(corpora: Sequence[Corpus], validation: Corpus) -> tuple[str, ...]:
+    if any(corpus.name == "demo" for corpus in corpora):
+        raise CoffeeError("The demo corpus is for showing models, never for training them: give another file.")
+    labels = {turn.gold for corpus in corpora for turn in corpus.turns() if turn.gold}
+    checked = {turn.gold for turn in validation.turns() if turn.gold}
+    if len(labels) < 2:
+        raise CoffeeError("The training data has fewer than two different labels: give files with gold emotions.")
+    if not checked:
+        raise CoffeeError(f"{validation.name} has no gold labels: give --val a labelled file.")
+    if unknown := sorted(checked - labels):
+        raise CoffeeError(f"The validation label {unknown[0]!r} is not in the training data: add examples of it there.")
+    return tuple(sorted(labels))
