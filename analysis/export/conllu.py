@@ -1,6 +1,5 @@
-"""Tagged text as CoNLL-U (https://universaldependencies.org/format.html): an utterance is a sentence, with no syntax."""
+"""Tagged text as CoNLL-U, the format of Universal Dependencies: an utterance is a sentence, with no syntax."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,13 +7,12 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from analysis.export.frames import cells
+from analysis.export.frames import BLANKS, cells, one_line
 from analysis.export.rows import READ_FIELDS
 from coffee.table import SYSTEMS
 
 _COMMENTS = ("speaker", "gold", *SYSTEMS, "tag", "note", "corrected")
 _TOKENS = ("words", "starts", "languages", "glosses")
-_BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 _MISC = str.maketrans({"|": r"\p", "\\": r"\\", " ": "-", "=": "-"})
 
 
@@ -29,7 +27,7 @@ def to_conllu(table: pd.DataFrame) -> bytes:
             continue  # The format has no empty sentence.
         name = quote(row["dialogue"], safe="")
         comments = {"newdoc id": name if name != dialogue else "", "sent_id": f"{name}-{row['turn']}"}
-        comments |= {field: _one_line(row.get(field) or "") for field in ("text", *_COMMENTS)}
+        comments |= {field: one_line(row.get(field) or "") for field in ("text", *_COMMENTS)}
         lines = [f"# {field} = {value}" for field, value in comments.items() if value]
         sentences.append("\n".join([*lines, *tokens, "", ""]))
         dialogue = name
@@ -39,16 +37,12 @@ def to_conllu(table: pd.DataFrame) -> bytes:
 def _token_lines(row: Mapping[str, Any]) -> Iterator[str]:
     number = 0
     for word, start, language, gloss in zip(*(row[name] for name in _TOKENS), strict=True):
-        if not (form := _one_line(word)):
+        if not (form := one_line(word)):
             continue
         end = start + len(word)
-        misc = [f"Gloss={english.translate(_MISC)}"] if (english := _one_line(gloss)) else []
+        misc = [f"Gloss={english.translate(_MISC)}"] if (english := one_line(gloss)) else []
         misc.append(f"Lang={language}")
-        if end < len(row["text"]) and not _BLANKS.search(row["text"], end - 1, end + 1):
+        if end < len(row["text"]) and not BLANKS.search(row["text"], end - 1, end + 1):
             misc.append("SpaceAfter=No")
         number += 1
         yield "\t".join([str(number), form, *"_" * 7, "|".join(misc)])
-
-
-def _one_line(text: str) -> str:
-    return _BLANKS.sub(" ", text).strip()

@@ -17,7 +17,7 @@ _LATEX = str.maketrans(
     # At the start of a row, these would be read as arguments of the line break or the rule above it.
     | {character: f"{{{character}}}" for character in "[]*"}
 )
-_BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
+BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
 def encode_frame(frame: pd.DataFrame, form: FrameFormat) -> bytes:
@@ -38,9 +38,18 @@ def encode_frame(frame: pd.DataFrame, form: FrameFormat) -> bytes:
 def cells(column: pd.Series) -> list[Any]:
     """Python's own values, with None for a missing one, and the items of a list or an interval joined as text."""
     values = column.astype(object).where(column.notna(), None).tolist()
-    if column.dtype != object:
-        return values
-    return ["; ".join(map(_text, value)) if isinstance(value, list | tuple | np.ndarray) else value for value in values]
+    return [value if isinstance(value, str | int | float | None) else _plain(value) for value in values]
+
+
+def one_line(text: str) -> str:
+    """Line breaks, tabs and control characters become single spaces."""
+    return BLANKS.sub(" ", text).strip()
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, list | tuple | np.ndarray):
+        return "; ".join(map(_text, value))
+    return value.item() if isinstance(value, np.generic) else str(value)
 
 
 def _latex(lines: list[Any], alignment: str) -> bytes:
@@ -53,7 +62,7 @@ def _latex(lines: list[Any], alignment: str) -> bytes:
 
 
 def _latex_cell(value: Any) -> str:
-    text = _BLANKS.sub(" ", _text(value)).strip().translate(_LATEX)
+    text = one_line(_text(value)).translate(_LATEX)
     if isinstance(value, int | float):
         return text.replace("-", "$-$")
     return re.sub("-(?=-)", "-{}", text)

@@ -42,7 +42,8 @@ def _json_line(row: Row) -> bytes:
 
 def _flat(row: Row) -> Row:
     """Labels and notes come before the many probabilities."""
-    front, back = {}, {}
+    front: Row = {}
+    back: Row = {}
     for name, value in row.items():
         if not isinstance(value, Mapping):
             front[name] = value

@@ -1,6 +1,6 @@
 """What the user adds to the predictions: notes, corrections of words, and slices. None of it changes gold."""
 
-from analysis.notes.corrections import apply_corrections, correct_word, corrections, remove_correction
+from analysis.notes.corrections import LANGUAGES, apply_corrections, correct_word, corrections, remove_correction
 from analysis.notes.exchange import Imported, export_notes, import_notes
 from analysis.notes.filters import delete_slice, recall, remember, save_slice, saved_slices
 from analysis.notes.keys import with_keys
@@ -9,6 +9,7 @@ from analysis.notes.utterances import CATEGORIES, Note, NoteConflict, attach, ca
 
 __all__ = [
     "CATEGORIES",
+    "LANGUAGES",
     "Imported",
     "Note",
     "NoteConflict",

@@ -45,9 +45,9 @@ def correct_word(
 
 
 def corrections(table: pd.DataFrame) -> pd.DataFrame:
-    """Those made everywhere or in this table: `word`, `language`, `gloss`, `everywhere`, and what identifies them.
+    """Those made everywhere or in this table: `word`, `language`, `gloss`, `everywhere`, `key` and `token`.
 
-    One for a single occurrence has its utterance's `text`. A language or gloss that was not corrected is missing.
+    One for a single occurrence has its utterance's `text` and position, `at`. What was not corrected is missing.
     """
     columns = ["word", "language", "gloss", "key", "token"]
     stored = pd.DataFrame(select("SELECT * FROM corrections ORDER BY rowid"), columns=columns)

@@ -7,7 +7,6 @@ passage that ends in the turn, which finds it again after its dialogue grew or w
 import hashlib
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,7 @@ _PASSAGE_LENGTH = 60
 
 
 def with_keys(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with the column `key`. Unless it has that already, it must be the whole corpus."""
+    """The table with the columns `key` and `passage`. Unless it has them already, it must be the whole corpus."""
     if "key" in table:
         return table
     said = zip(table["speaker"].tolist(), table["text"].tolist(), strict=True)
@@ -37,18 +36,23 @@ def with_keys(table: pd.DataFrame) -> pd.DataFrame:
             passage = "\n".join(turns[max(turn + 1 - _PASSAGE_TURNS, 0) : turn + 1])
             keys[at] = f"{whole}-{copies[whole]}-{turn}/{_digest(passage) if len(passage) >= _PASSAGE_LENGTH else ''}"
         copies[whole] += 1
-    return table.assign(key=pd.array(keys, dtype="str"))
+    # Whether a passage occurs only once is settled here, since a slice cannot tell.
+    passages = pd.Index([_passage(key) for key in keys], dtype="str")
+    return table.assign(key=pd.array(keys, dtype="str"), passage=passages.where(~passages.duplicated(keep=False), ""))
 
 
-def locate(keys: Sequence[str], table: pd.DataFrame) -> NDArray[np.intp]:
-    """Each key's position in a table `with_keys`, or -1. A passage counts only if it occurs once."""
+def locate(keys: list[str], table: pd.DataFrame) -> NDArray[np.intp]:
+    """Each key's position in a table `with_keys`, or -1."""
     found = pd.Index(table["key"]).get_indexer(pd.Index(keys, dtype="str"))
     if len(lost := np.flatnonzero(found < 0)):
-        passages = table["key"].str.replace("^.*/", "", regex=True).reset_index(drop=True)
-        single = passages[passages != ""].drop_duplicates(keep=False)
-        matches = pd.Index(single).get_indexer(pd.Index([keys[at].rpartition("/")[2] for at in lost], dtype="str"))
-        found[lost] = np.append(single.index, -1)[matches]
+        single = np.flatnonzero(table["passage"] != "")
+        wanted = pd.Index([_passage(keys[at]) for at in lost], dtype="str")
+        found[lost] = np.append(single, -1)[pd.Index(table["passage"]).take(single).get_indexer(wanted)]
     return found
+
+
+def _passage(key: str) -> str:
+    return key.rpartition("/")[2]
 
 
 def _digest(text: str) -> str:

@@ -80,6 +80,6 @@ def categories() -> list[str]:
 def summary(rows: pd.DataFrame) -> pd.DataFrame:
     """By `tag`, commonest first, in attached rows: `n`, its `share` of the tagged, and how many are `corrected`."""
     tagged = rows[rows["tag"] != ""]
-    counts = tagged["corrected"].ne("").groupby(tagged["tag"]).agg(n="size", corrected="sum")
-    counts.insert(1, "share", counts["n"] / len(tagged))
+    by_tag = tagged["corrected"].ne("").groupby(tagged["tag"])
+    counts = pd.DataFrame({"n": by_tag.size(), "share": by_tag.size() / len(tagged), "corrected": by_tag.sum()})
     return counts.sort_values("n", ascending=False, kind="stable")
