@@ -38,8 +38,9 @@ def attach(table: pd.DataFrame) -> pd.DataFrame:
     """The table `with_keys`, and with today's `tag`, `note` and `corrected`, which are empty where not set."""
     table = with_keys(table)
     stored = pd.DataFrame(select("SELECT * FROM notes ORDER BY rowid"), columns=["key", *FIELDS], dtype="str")
-    stored = stored.assign(at=locate(stored["key"].tolist(), table), exact=pd.Index(stored["key"]).isin(table["key"]))
-    stored = stored[stored["at"] >= 0].sort_values("exact", kind="stable").drop_duplicates("at", keep="last")
+    stored = stored.assign(at=locate(stored["key"].tolist(), table)).query("at >= 0")
+    stored = stored.assign(exact=stored["key"].array == table["key"].take(stored["at"].to_numpy()).array)
+    stored = stored.sort_values("exact", kind="stable").drop_duplicates("at", keep="last")
     found = stored.set_index("at").reindex(np.arange(len(table))).set_axis(table.index)
     # A row whose note was found by its passage takes that note's key, so that an edit reaches the same note.
     return table.assign(key=found["key"].fillna(table["key"]), **{field: found[field].fillna("") for field in FIELDS})
