@@ -1,0 +1,76 @@
+"""Maps of a corpus's vectors. The whole corpus is projected first and filtered afterwards, so points never move."""
+
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+
+from analysis.embeddings_pca import SAMPLE, Projection, require, seeded_sample
+from analysis.embeddings_triples import TRIPLES, triple_vectors
+from analysis.features import values
+from coffee.cache import SPACES, Results
+from coffee.progress import Progress, silent
+
+FEWEST_FOR_UMAP = 30
+MOST_GROUPS = 8
+OTHERS = "(others)"
+COLOURINGS = ("gold", "prediction", "error", "speaker")
+
+_FITTING = Lock()  # Two UMAP fits at once can end the process.
+
+
+def stored_umap(results: Results, space: str, dimensions: int) -> Projection | None:
+    """None until `fit_umap` has run."""
+    require(sum(len(dialogue.turns) for dialogue in results.corpus.dialogues), FEWEST_FOR_UMAP, "UMAP")
+    stored = results.get(_umap_name(space, dimensions))
+    return None if stored is None else Projection(stored, tuple(f"UMAP {n + 1}" for n in range(dimensions)))
+
+
+def fit_umap(results: Results, space: str, dimensions: int, progress: Progress = silent) -> None:
+    """Slow: call it off the page's thread. It waits for any other fit."""
+    with _FITTING:
+        if stored_umap(results, space, dimensions):
+            return
+        vectors = results.vectors(space, progress)
+        progress("Starting UMAP, which takes about a minute the first time", 0, 2)
+        from umap import UMAP
+
+        progress("Fitting UMAP", 1, 2)
+        chosen = seeded_sample(len(vectors), SAMPLE)
+        umap = UMAP(
+            n_components=dimensions, metric="cosine", init="pca", random_state=0, n_jobs=1, compatibility_layout=True
+        )
+        coordinates = np.full((len(vectors), dimensions), np.nan, np.float32)
+        coordinates[chosen] = umap.fit_transform(vectors[chosen].astype(np.float32))
+        results.put(_umap_name(space, dimensions), coordinates)
+
+
+def precompute(results: Results, progress: Progress = silent) -> None:
+    """Store all that the Embeddings page would compute: each space, its UMAP in 2D and 3D, and the example triples."""
+    for space in SPACES:
+        results.vectors(space, progress)
+        for dimensions in (2, 3):
+            fit_umap(results, space, dimensions, progress)
+    triple_vectors(results, TRIPLES)
+
+
+def map_points(rows: pd.DataFrame, projection: Projection, colouring: str, system: str) -> pd.DataFrame:
+    """The rows to draw, with their `group` and their place as `x`, `y` and perhaps `z`."""
+    placed = rows[~np.isnan(projection.coordinates[rows.index, 0])]
+    drawn = placed.iloc[seeded_sample(len(placed), SAMPLE)]
+    places = dict(zip("xyz", projection.coordinates[drawn.index].T, strict=False))
+    return drawn.assign(group=_groups(drawn, colouring, system), **places)
+
+
+def _groups(rows: pd.DataFrame, colouring: str, system: str) -> pd.Series:
+    if colouring == "error":
+        verdicts = (rows[system] == rows["gold"]).map({True: "right", False: "wrong"})
+        return verdicts.where(rows["gold"].notna(), "no gold label")
+    found = values(rows, colouring, system)
+    if colouring == "speaker":
+        return found.where(found.isin(found.value_counts().index[:MOST_GROUPS]), OTHERS)
+    return found
+
+
+def _umap_name(space: str, dimensions: int) -> str:
+    return f"umap-{space}-{dimensions}d"
