@@ -1,0 +1,98 @@
+"""The corpora on offer, and predicting one off the page's thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.features import add_features
+from analysis.notes import with_keys
+from analysis.stored import SHIPPED_RESULTS
+from coffee.cache import Results, model_fingerprint
+from coffee.corpus import Corpus, emasac, fingerprint, library, read
+from coffee.errors import CoffeeError
+from dashboard import jobs
+from dashboard.models import loaded_model
+from dashboard.settings import SETTINGS
+
+DEMO = "demo"
+EMASAC_TEST = "emasac:test"
+_EMASAC = {EMASAC_TEST: "E-MaSaC test", "emasac:val": "E-MaSaC validation", "emasac:train": "E-MaSaC training"}
+_PREDICTING = "Predicting the corpus"
+
+
+@dataclass(frozen=True)
+class Predicted:
+    results: Results
+    table: pd.DataFrame
+    """With the derived columns and `key`, but with no notes or corrections."""
+
+
+class _InMemory(Results):
+    """The showcase reads what is stored and adds nothing to it."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    def get(self, name: str) -> NDArray[Any] | None:
+        return self._arrays[name] if name in self._arrays else super().get(name)
+
+    def put(self, name: str, array: NDArray[Any]) -> NDArray[Any]:
+        self._arrays[name] = array
+        return array
+
+    def _write(self, file: str, write: Callable[[Path], None]) -> None:
+        pass
+
+
+def file_id(file: str, corpus: Corpus) -> str:
+    """The same after a restart, and with nothing of the file's name in it."""
+    return file if file in (DEMO, *_EMASAC) else f"file-{fingerprint(corpus)[:12]}"
+
+
+def corpus_names() -> dict[str, str]:
+    """By an id that a URL may carry; an upload's is its id in the library. The first is the default."""
+    demo = {DEMO: "Demo dialogues"}
+    if SETTINGS.public:
+        return demo
+    files = {key: corpus.name for key, corpus in SETTINGS.files.items()}
+    uploads = {entry.id: entry.name for entry in library.entries()}
+    if emasac.available():
+        return files | _EMASAC | demo | uploads
+    stored = {EMASAC_TEST: "E-MaSaC test (scores only)"} if SHIPPED_RESULTS.exists() else {}
+    return files | demo | stored | uploads
+
+
+def scores_only(corpus_id: str) -> bool:
+    """Whether this stands for the stored E-MaSaC results, which come with no utterances."""
+    return corpus_id == EMASAC_TEST and not emasac.available()
+
+
+def corpus_job(corpus_id: str, folder: Path) -> jobs.Job[Predicted]:
+    """The model is loaded only if the results are not on disk."""
+
+    def predict(job: jobs.Job[Any]) -> Predicted:
+        store = _InMemory if SETTINGS.public else Results
+        results = store(_read(corpus_id), lambda: loaded_model(folder), folder)
+        if not results.has_table():
+            loaded_model(folder, job)
+        return Predicted(results, with_keys(add_features(results.table(job))))
+
+    return jobs.start(_PREDICTING, (corpus_id, model_fingerprint(folder)), predict, keep=3)
+
+
+def forget_corpus(corpus_id: str, folder: Path) -> None:
+    """Stop predicting a corpus that is being deleted, so that nothing of it is written afterwards."""
+    jobs.forget(_PREDICTING, (corpus_id, model_fingerprint(folder)))
+
+
+def _read(corpus_id: str) -> Corpus:
+    if corpus_id not in corpus_names():
+        raise CoffeeError("That corpus is not on offer here: choose another in the sidebar.")
+    if corpus_id in SETTINGS.files:
+        return SETTINGS.files[corpus_id]
+    return read(corpus_id) if corpus_id in (DEMO, *_EMASAC) else library.load(corpus_id)

@@ -1,0 +1,139 @@
+"""Every condition of `analysis.filter.Filter` as a control, and the named slices."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from analysis import notes
+from analysis.bins import Range
+from analysis.escaping import as_markdown
+from analysis.features import attributes_of, title, values
+from analysis.filter import EVERYTHING, Filter
+from analysis.palette import SYSTEM_NAMES
+from coffee.table import USER_PREFIX
+from dashboard.choice import choose_filter, chosen
+from dashboard.parts.messages import plain_errors
+from dashboard.settings import SETTINGS
+from dashboard.view import View
+
+_IN_SIGHT = ("speaker", "gold", "prediction", "outcome")
+_SLIDERS: dict[str, tuple[Any, Any]] = {
+    "confidence": (0.0, 1.0),
+    "length": (0, 40),
+    "position": (1, 40),
+    "cmi": (0, 50),
+}
+_OPEN_ENDED = ("length", "position")
+_MOST_OPTIONS = 500
+
+
+def filter_controls(view: View) -> None:
+    where = view.filter
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{len(view.rows):,}** of {len(view.table):,} utterances", width="stretch")
+        st.button("Clear", on_click=choose_filter, args=(EVERYTHING,), disabled=where == EVERYTHING, size="small")
+    # Near the top, since these open downwards.
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("More", icon=":material/tune:", width="stretch", size="medium"):
+            _further_conditions(view)
+        if not SETTINGS.public:
+            with st.popover("Saved", icon=":material/bookmark:", width="stretch", size="medium"):
+                _named_slices(where)
+    st.text_input(
+        "Words",
+        placeholder="Words, in any spelling",
+        max_chars=200,
+        icon=":material/search:",
+        label_visibility="collapsed",
+        **_mirror("words", where.words),
+    )
+    for attribute in _IN_SIGHT:
+        _choices(view, attribute)
+    if where:
+        st.caption(as_markdown(where.describe()))
+
+
+def _further_conditions(view: View) -> None:
+    left, right = st.container(width=560).columns(2, gap="medium")
+    with left:
+        for attribute, (lowest, highest) in _SLIDERS.items():
+            low, high = getattr(view.filter, attribute) or (lowest, None)
+            shown = tuple(
+                type(lowest)(min(max(end, lowest), highest)) for end in (low, highest if high is None else high)
+            )
+            hint = f"{highest} stands for {highest} or more." if attribute in _OPEN_ENDED else None
+            mirror = _mirror(attribute, shown, partial(_span, attribute))
+            st.slider(title(attribute).capitalize(), lowest, highest, help=hint, **mirror)
+    with right:
+        st.selectbox(
+            "Whose prediction and confidence",
+            SYSTEM_NAMES,
+            format_func=SYSTEM_NAMES.__getitem__,
+            **_mirror("system", view.system),
+        )
+        for attribute in attributes_of(view.table):
+            if attribute not in (*_IN_SIGHT, *_SLIDERS) and not (SETTINGS.public and attribute == "tag"):
+                _choices(view, attribute)
+
+
+def _choices(view: View, attribute: str) -> None:
+    picked = view.filter.to_dict().get(attribute, [])
+    commonest = view.of_table(_commonest, attribute, view.system)
+    name = title(attribute) if attribute.startswith(USER_PREFIX) else title(attribute).capitalize()
+    if attribute == "prediction":
+        name += f" {SYSTEM_NAMES[view.system].lower()}"
+    st.multiselect(
+        as_markdown(name) if attribute.startswith(USER_PREFIX) else name,
+        sorted({*commonest, *picked}),
+        placeholder="Any",
+        select_all=False,
+        accept_new_options=len(commonest) == _MOST_OPTIONS,
+        **_mirror(attribute, picked),
+    )
+
+
+def _commonest(table: pd.DataFrame, attribute: str, system: str) -> list[str]:
+    """A column of ids or times would otherwise send the browser an option for each utterance."""
+    return values(table, attribute, system).value_counts().index[:_MOST_OPTIONS].tolist()
+
+
+def _span(attribute: str, ends: tuple[float, float]) -> Range | None:
+    if tuple(ends) == _SLIDERS[attribute]:
+        return None
+    return ends[0], None if attribute in _OPEN_ENDED and ends[1] == _SLIDERS[attribute][1] else ends[1]
+
+
+def _mirror(name: str, shown: object, convert: Callable[[Any], object] = lambda value: value) -> dict[str, Any]:
+    """A widget's options that make it show this part of the filter, and change it."""
+    key = f"filter-{name}"
+    if st.session_state.get(key) != shown:
+        st.session_state[key] = shown
+
+    @plain_errors()
+    def changed() -> None:
+        choose_filter(Filter.from_dict(chosen().filter.to_dict() | {name: convert(st.session_state[key])}))
+
+    return {"key": key, "on_change": changed}
+
+
+def _named_slices(where: Filter) -> None:
+    listed = st.container(width=340)
+    with st.form("save-slice", clear_on_submit=True, border=False, width=340):
+        name = st.text_input("Save this filter as a slice", placeholder="Name", max_chars=80, disabled=not where)
+        if st.form_submit_button("Save slice", disabled=not where):
+            with plain_errors():
+                notes.save_slice(name, where)
+    for name, saved in notes.saved_slices().items():
+        with listed.container(horizontal=True, wrap=False):
+            st.button(
+                as_markdown(name),
+                key=f"open-slice-{name}",
+                help=as_markdown(saved.describe()),
+                on_click=choose_filter,
+                args=(saved,),
+                width="stretch",
+            )
+            st.button("Delete", key=f"delete-slice-{name}", on_click=plain_errors()(notes.delete_slice), args=(name,))
