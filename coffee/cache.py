@@ -1,4 +1,4 @@
-"""What was computed for one corpus under one model, kept on disk. The package ships some entries, in the same layout."""
+"""What was computed for one corpus under one model, kept on disk. The package ships some entries too."""
 
 import hashlib
 import os

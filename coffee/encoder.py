@@ -50,7 +50,11 @@ class TextEncoder(nn.Module):
         self.tokenizer.enable_truncation(MAX_PIECES)
         self.tokenizer.encode_special_tokens = True  # A typed "</s>" is text.
         self.transformer: Any = AutoModel.from_pretrained(
-            folder, dtype=dtype, add_pooling_layer=False, attention_probs_dropout_prob=0.0, attn_implementation=attention
+            folder,
+            dtype=dtype,
+            add_pooling_layer=False,
+            attention_probs_dropout_prob=0.0,
+            attn_implementation=attention,
         )
         self.transformer.requires_grad_(False)
         self.width: int = self.transformer.config.hidden_size

@@ -38,7 +38,9 @@ def _files(name: str) -> dict[str, int]:
     """The size of each file that loading needs, weights last."""
     try:
         listed = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
-    except Exception as error:  # The hub client passes on its transport's errors, which share no base class with its own.
+    except (
+        Exception
+    ) as error:  # The hub client passes on its transport's errors, which share no base class with its own.
         raise _unavailable(name) from error
     sizes = {file.rfilename: file.size or 0 for file in listed if "/" not in file.rfilename}
     kinds = ([file for file in sizes if Path(file).match(pattern)] for pattern in _WEIGHTS)

@@ -5,3 +5,8 @@ BUNDLED = "bundled"
 """The knowledge source that ships with the package."""
 LEXICON = "lexicon"
 """The translator that ships with the package."""
+
+
+def downloads(*parts: str) -> list[str]:
+    """The sentence encoder, which every pipeline needs, and those of `parts` that the package does not hold."""
+    return [name for name in dict.fromkeys((SENTENCE_ENCODER, *parts)) if name not in (BUNDLED, LEXICON)]

@@ -57,7 +57,9 @@ class Model:
         self.backbone.to(self._device)
         self.classifier.network.to(self._device)
         self._read: Memo[tuple[str, tuple[tuple[int, str], ...]], Reading] = Memo(
-            lambda keys: self.pipeline.read([text for text, _ in keys], self.config.relations, [dict(k[1]) for k in keys])
+            lambda keys: self.pipeline.read(
+                [text for text, _ in keys], self.config.relations, [dict(k[1]) for k in keys]
+            )
         )
         self._encode: Memo[Text, tuple[Tensor, bool]] = Memo(
             lambda texts: zip(self.backbone.encode(texts), self.backbone.too_long(texts), strict=True)

@@ -6,7 +6,8 @@
 | `gold` | the file's label, or missing |
 | `plain`, `coffee` | the predicted label without and with commonsense |
 | `plain.anger`, `coffee.anger`, ... | probabilities, one column a system and label |
-| `words`, `starts`, `languages`, `standards`, `glosses` | equally long lists: each token as typed, its offset in `text`, its language (hi, en, name, other), its one Roman spelling, and its English ("" if none) |
+| `words`, `starts` | lists with an entry a token: the token as typed, and its offset in `text` |
+| `languages`, `standards`, `glosses` | likewise: hi, en, name or other; its one Roman spelling; its English or "" |
 | `topics` | list of the English topics sent to the knowledge model |
 | `xWant`, `oReact`, ... | for each relation that the model uses, the list of inferences, best first |
 | `xWant.generic`, ... | for each of those inferences, whether it is as likely for any utterance |
@@ -16,22 +17,25 @@
 | `user.age`, ... | the file's further columns, as text |
 """
 
-import pandas as pd
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SYSTEMS = ("plain", "coffee")
 USER_PREFIX = "user."
 
 
-def labels_of(table: pd.DataFrame) -> list[str]:
+def labels_of(table: "pd.DataFrame") -> list[str]:
     """The labels that the model knows, in its order. Gold labels may go beyond them."""
     return [column.removeprefix("plain.") for column in table.columns if column.startswith("plain.")]
 
 
-def probabilities(table: pd.DataFrame, system: str) -> pd.DataFrame:
+def probabilities(table: "pd.DataFrame", system: str) -> "pd.DataFrame":
     """One column a label."""
     labels = labels_of(table)
     return table[[f"{system}.{label}" for label in labels]].set_axis(labels, axis="columns")
 
 
-def relations_of(table: pd.DataFrame) -> list[str]:
+def relations_of(table: "pd.DataFrame") -> list[str]:
     return [c.removesuffix(".generic") for c in table.columns if c.endswith(".generic") and c.count(".") == 1]

@@ -27,7 +27,12 @@ def tabulate(dialogues: Sequence[Dialogue], predicted: Sequence[PredictedTurn], 
     for system in SYSTEMS:
         for label in predicted[0].plain.probabilities:
             columns[f"{system}.{label}"] = [getattr(turn, system).probabilities[label] for turn in predicted]
-    for name, field in {"words": "text", "languages": "language", "standards": "standard", "glosses": "english"}.items():
+    for name, field in {
+        "words": "text",
+        "languages": "language",
+        "standards": "standard",
+        "glosses": "english",
+    }.items():
         columns[name] = pa.array([[getattr(token, field) or "" for token in r.tokens] for r in readings], _TEXTS)
     columns["starts"] = pa.array([[token.start for token in r.tokens] for r in readings], pa.list_(pa.int32()))
     columns["topics"] = pa.array([reading.topics for reading in readings], _TEXTS)

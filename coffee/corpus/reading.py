@@ -23,7 +23,7 @@ _Content = list[Table] | Callable[[str, Labels], Corpus]
 def read(
     source: str | Path, *, sheet: str | None = None, columns: Columns | None = None, labels: Labels = EMOTIONS
 ) -> Corpus:
-    """Read a path, `-` (standard input), `demo`, `written`, or `emasac:train|val|test`. A `Path` always means a file."""
+    """Read a path, `-` (standard input), `demo`, `written` or `emasac:train|val|test`. A `Path` is always a file."""
     return read_bytes(*source_bytes(source), sheet=sheet, columns=columns, labels=labels)
 
 

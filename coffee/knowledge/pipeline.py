@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from coffee.hub import locate
 from coffee.knowledge.checkpoint import CheckpointSource
 from coffee.knowledge.generator import BundledSource
 from coffee.knowledge.reading import MAX_CHARACTERS, Reading
@@ -13,7 +14,8 @@ from coffee.knowledge.relations import RELATIONS, Inferences, KnowledgeSource
 from coffee.knowledge.sentences import SentenceEncoder
 from coffee.language.pipeline import LanguagePipeline
 from coffee.memo import Memo
-from coffee.names import BUNDLED, LEXICON
+from coffee.names import BUNDLED, LEXICON, downloads
+from coffee.progress import Progress, silent
 
 ALL_RELATIONS = tuple(RELATIONS)
 
@@ -21,10 +23,14 @@ ALL_RELATIONS = tuple(RELATIONS)
 class KnowledgePipeline:
     """`source` is "bundled" or a COMET checkpoint; `translator` is "lexicon" or a Marian checkpoint."""
 
-    def __init__(self, source: str = BUNDLED, translator: str = LEXICON) -> None:
+    def __init__(self, source: str = BUNDLED, translator: str = LEXICON, progress: Progress = silent) -> None:
+        for name in downloads(source, translator):
+            locate(name, progress)
         self.language = LanguagePipeline(translator)
         self.encoder = SentenceEncoder()
-        self.source: KnowledgeSource = BundledSource.load(self.encoder) if source == BUNDLED else CheckpointSource(source)
+        self.source: KnowledgeSource = (
+            BundledSource.load(self.encoder) if source == BUNDLED else CheckpointSource(source)
+        )
         self._inferred: Memo[tuple[str, tuple[str, ...]], Inferences] = Memo(
             lambda queries: self.source.infer([event for event, _ in queries], queries[0][1])
         )

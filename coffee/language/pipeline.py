@@ -99,7 +99,7 @@ class LanguagePipeline:
         return [self._retranslate(row, self._translate) for row in rows] if self._translate else rows
 
     def look_up(self, texts: Sequence[str]) -> dict[str, Word]:
-        """The entry for each Hindi word as typed. Outside the lexicon, it has a spelling in each script but no English."""
+        """The entry for each Hindi word as typed. One outside the lexicon gets both scripts but no English."""
         words = {text: unstretched(fold(text))[0] for text in texts}
         entries = {text: _entry(fold(text)) for text in words}
         unknown = [w for text, w in words.items() if not entries[text] and w.isascii() and len(w) <= MAX_LETTERS]
@@ -113,9 +113,16 @@ class LanguagePipeline:
 
         return {text: entry or guess(text) for text, entry in entries.items()}
 
-    def _identify(self, pieces: list[tuple[str, int, bool]], hindi: list[bool], given: Mapping[int, str]) -> list[Token]:
+    def _identify(
+        self, pieces: list[tuple[str, int, bool]], hindi: list[bool], given: Mapping[int, str]
+    ) -> list[Token]:
         tokens: list[Token] = []
-        verdicts = iter(hindi)
+        words = [text for text, _, is_word in pieces if is_word]
+        # HingLID calls nearly every lone letter English, but after a Hindi word `h` is `hai` and `b` is `bhi`.
+        verdicts = (
+            verdict or (len(word) == 1 and _listed(word.lower()) and before)
+            for word, verdict, before in zip(words, hindi, [False, *hindi], strict=False)
+        )
         for text, start, is_word in pieces:
             if not is_word:
                 tokens.append(_symbol(text, start))

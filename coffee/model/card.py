@@ -30,7 +30,9 @@ class Card:
             stored = json.loads((folder / CARD).read_text(encoding="utf-8"))
             if stored["version"] > VERSION:
                 raise CoffeeError(f"A newer COFFEE wrote the model in {folder}: upgrade COFFEE to open it.")
-            config = {name: tuple(value) if isinstance(value, list) else value for name, value in stored["config"].items()}
+            config = {
+                name: tuple(value) if isinstance(value, list) else value for name, value in stored["config"].items()
+            }
             return cls(ModelConfig(**config), stored["blends"], stored["training"])
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise CoffeeError(f"{folder} has no readable {CARD}: give a folder that `coffee train` wrote.") from error

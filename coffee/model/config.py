@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from coffee.names import BUNDLED, LEXICON, SENTENCE_ENCODER
+from coffee.names import BUNDLED, LEXICON, downloads
 
 LORA_SCALE = 2
 """LoRA's alpha over its rank."""
@@ -17,7 +17,7 @@ class ModelConfig:
     knowledge: str = BUNDLED
     translator: str = LEXICON
     heads: tuple[str, ...] = ("plain", "coffee")
-    text_form: str = "text+gloss"
+    text_form: str = "english"
     """What the backbone reads: see `inputs.backbone_text`."""
     rank: int = 16
     """Of the LoRA adapter on each linear layer of the backbone."""
@@ -28,5 +28,4 @@ class ModelConfig:
 
     def downloads(self) -> list[str]:
         """The pretrained models that this one needs."""
-        needed = SENTENCE_ENCODER, self.backbone, self.knowledge, self.translator
-        return [name for name in dict.fromkeys(needed) if name not in (BUNDLED, LEXICON)]
+        return downloads(self.backbone, self.knowledge, self.translator)

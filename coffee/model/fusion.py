@@ -32,6 +32,8 @@ class Fusion(nn.Module):
         self.W_Q, self.W_K, self.W_V, self.U_k, self.U_v = (nn.Linear(d, d, bias=False) for _ in range(5))
         self.W_k1, self.W_k2, self.W_v1, self.W_v2 = (nn.Linear(d, 1, bias=False) for _ in range(4))
         self.W = nn.Linear(2 * d, d)
+        for layer in self.W_k1, self.W_k2, self.W_v1, self.W_v2:
+            nn.init.zeros_(layer.weight)  # λ starts at one half.
 
     def forward(self, D_c: Tensor, D_cs: Tensor, known: Tensor, position: Tensor) -> Fused:
         """`known` [n] is false for a turn with no inferences: its λ is zero, so its key and value stay as they were."""

@@ -23,6 +23,8 @@ class Head(nn.Module):
         super().__init__()
         d = config.width
         self.commonsense = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(commonsense_width, d), nn.LayerNorm(d))
+        # Commonsense starts faint. As loud noise it teaches λ to shut before there is anything to hear.
+        nn.init.constant_(self.commonsense[-1].weight, 0.3)
         self.fusion = Fusion(d, config.window)
         self.classify = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(d, len(config.labels)))
 
@@ -39,11 +41,15 @@ class Network(nn.Module):
         # Heads start alike, so that what differs between them comes from their inputs.
         self.heads = nn.ModuleDict({name: copy.deepcopy(head) for name in config.heads})
 
-    def forward(self, turns: Tensor, topics: Tensor, commonsense: dict[str, Tensor], layout: Layout) -> dict[str, Answer]:
+    def forward(
+        self, turns: Tensor, topics: Tensor, commonsense: dict[str, Tensor], layout: Layout
+    ) -> dict[str, Answer]:
         device = self.context.norm.weight.device
         D_c = self.context(turns.to(device), topics.to(device), layout)
         # Only the two main heads shape the backbone. Controls learn from it as it is.
         return {
-            name: head(D_c if name in SYSTEMS else D_c.detach(), commonsense[name].to(device), layout.position.to(device))
+            name: head(
+                D_c if name in SYSTEMS else D_c.detach(), commonsense[name].to(device), layout.position.to(device)
+            )
             for name, head in self.heads.items()
         }

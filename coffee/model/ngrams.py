@@ -57,4 +57,6 @@ class NgramBranch(nn.Module):
         return weighted
 
     def forward(self, counts: sparse.csr_array, dense: Tensor) -> Tensor:
-        return torch.from_numpy(self.tf_idf(counts) @ self.sparse_weight.numpy()) + dense @ self.dense_weight + self.bias
+        return (
+            torch.from_numpy(self.tf_idf(counts) @ self.sparse_weight.numpy()) + dense @ self.dense_weight + self.bias
+        )

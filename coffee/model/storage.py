@@ -54,7 +54,9 @@ def load_model(
     for name, weight in backbone.transformer.named_parameters():
         layer = ADAPTER + name.removesuffix(".weight")
         if (down := weights.get(f"{layer}.lora_A.default.weight")) is not None:
-            weight.data = weight.addmm(weights[f"{layer}.lora_B.default.weight"].float(), down.float(), alpha=LORA_SCALE)
+            weight.data = weight.addmm(
+                weights[f"{layer}.lora_B.default.weight"].float(), down.float(), alpha=LORA_SCALE
+            )
     classifier = Classifier(config, backbone.width, sentence_width)
     classifier.load_state_dict({n.removeprefix(CLASSIFIER): w for n, w in weights.items() if n.startswith(CLASSIFIER)})
     classifier.blends = {head: Blend(**card.blends[head]) for head in config.heads}

@@ -23,17 +23,17 @@ def f1(probabilities: Tensor, targets: Tensor, average: str) -> float:
 def calibrate(logits: Logits, targets: Tensor, frequencies: Tensor) -> dict[str, Blend]:
     """Three numbers a head, since more would fit the noise of a small validation set.
 
-    All heads share the network's share and a lift for rare labels, chosen for the two main heads' F1. Each then gets
-    the temperature at which its validation labels are likeliest.
+    All heads share the network's share and a lift for rare labels, chosen for the main heads' weighted and macro F1.
+    Each then gets the temperature at which its validation labels are likeliest.
     """
     rarity = -(frequencies.clamp(min=1) / frequencies.max()).log()
     candidates = [
         Blend(share, tuple((lift * rarity).tolist()), 1.0)
-        for share, lift in product((0.3, 0.4, 0.5, 0.6, 0.7), (0.0, 0.1, 0.2, 0.3))
+        for share, lift in product((0.3, 0.4, 0.5, 0.6, 0.7), (0.0, 0.05, 0.1, 0.15, 0.2, 0.3))
     ]
 
     def merit(blend: Blend) -> float:
-        return sum(f1(blend(*logits[head]), targets, "weighted") for head in SYSTEMS)
+        return sum(f1(blend(*logits[head]), targets, kind) for head in SYSTEMS for kind in ("weighted", "macro"))
 
     best = max(candidates, key=merit)
 

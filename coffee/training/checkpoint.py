@@ -13,7 +13,9 @@ Groups = dict[str, dict[str, Tensor]]
 
 
 def write_checkpoint(path: Path, groups: Groups, facts: dict[str, Any]) -> None:
-    tensors = {f"{group}/{name}": t.detach().cpu().contiguous() for group, ts in groups.items() for name, t in ts.items()}
+    tensors = {
+        f"{group}/{name}": t.detach().cpu().contiguous() for group, ts in groups.items() for name, t in ts.items()
+    }
     draft = path.with_suffix(".draft")
     save_file(tensors, draft, metadata={"facts": json.dumps(facts)})
     draft.replace(path)

@@ -36,7 +36,9 @@ def read_atomic(path: Path) -> pd.DataFrame:
     triples = pd.read_csv(path, keep_default_na=False).melt("event", list(RELATIONS), "relation", "tail")
     triples = triples.assign(tail=triples["tail"].map(json.loads)).explode("tail").dropna()
     tail = triples["tail"].astype(str).str.lower().str.replace(r"\b(?:person ?)?([xy])\b", r"person\1", regex=True)
-    tail = tail.str.replace(r"^personx ", "", regex=True).str.replace(r"[.!,]", " ", regex=True).str.split().str.join(" ")
+    tail = (
+        tail.str.replace(r"^personx ", "", regex=True).str.replace(r"[.!,]", " ", regex=True).str.split().str.join(" ")
+    )
     verbs = tail.str.extract(r"^to (\w+)")[0].value_counts()
     first = tail.str.extract(r"^(\w+)")[0]
     bare_verb = first.map(verbs).fillna(0) > first.map(first.value_counts()) / 2

@@ -25,7 +25,9 @@ class Learner(nn.Module):
         self.recipe, self.device, self.dtype = recipe, device, best_dtype(device)
         # On a CPU, the fused attention's backward pass is several times slower than the plain one.
         self.backbone = TextEncoder(recipe.model.backbone, self.dtype, "eager" if device.type == "cpu" else "sdpa")
-        adapter = LoraConfig(r=recipe.model.rank, lora_alpha=recipe.model.rank * LORA_SCALE, target_modules="all-linear")
+        adapter = LoraConfig(
+            r=recipe.model.rank, lora_alpha=recipe.model.rank * LORA_SCALE, target_modules="all-linear"
+        )
         inject_adapter_in_model(adapter, self.backbone.transformer)
         self.adapter = [weight for weight in self.backbone.parameters() if weight.requires_grad]
         for weight in self.adapter:

@@ -1,4 +1,4 @@
-"""The one training loop. Each step's randomness comes from its number, so a resumed run ends as an unbroken one does."""
+"""The one training loop. A step's randomness comes from its number, so resuming changes nothing."""
 
 import random
 import time
@@ -34,8 +34,18 @@ class Run:
         weights = self.frequencies.clamp(min=1) ** -self.recipe.class_weighting
         self.class_weights = weights * self.frequencies.sum() / (weights * self.frequencies).sum()
         network = learner.classifier.network
-        self.clipped = [[*learner.adapter, *network.context.parameters()], *(list(h.parameters()) for h in network.heads.values())]
-        groups = [{"params": learner.adapter}, {"params": list(network.parameters())}]
+        self.clipped = [
+            [*learner.adapter, *network.context.parameters()],
+            *(list(h.parameters()) for h in network.heads.values()),
+        ]
+        # Adam moves each of λ's weights a full step at once, which at the heads' rate pins λ to 0 or 1 for good.
+        of_lambda = [w for head in network.heads.values() for w in head.fusion.parameters() if len(w) == 1]
+        others = [weight for weight in network.parameters() if len(weight) > 1]
+        groups = [
+            {"params": learner.adapter, "peak": self.recipe.adapter_rate},
+            {"params": others, "peak": self.recipe.head_rate},
+            {"params": of_lambda, "peak": self.recipe.head_rate / 20},
+        ]
         self.optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
         self.average = {name: weight.detach().clone() for name, weight in learner.trained().items()}
         self.best: dict[str, Tensor] = {}
@@ -77,8 +87,8 @@ class Run:
         chance = random.Random(f"{self.recipe.seed} {self.step}")
         torch.manual_seed(chance.getrandbits(63))
         pace = min((self.step + 1) / (WARM_UP * steps), (steps - self.step) / ((1 - WARM_UP) * steps), 1)
-        for group, rate in zip(self.optimiser.param_groups, (self.recipe.adapter_rate, self.recipe.head_rate), strict=True):
-            group["lr"] = rate * pace
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * pace
         self.learner.loss(self.train, batch, self.class_weights, chance).backward()
         for weights in self.clipped:  # Apart, so that a control's gradient cannot slow the backbone.
             nn.utils.clip_grad_norm_(weights, 1.0)
@@ -102,7 +112,11 @@ class Run:
             | {"network_weighted_f1": f1(logits[head][0], targets, "weighted")}
             for head, blend in blends.items()
         }
-        epoch = {"epoch": len(self.epochs) + 1, "validation": scores, "blends": {h: asdict(b) for h, b in blends.items()}}
+        epoch = {
+            "epoch": len(self.epochs) + 1,
+            "validation": scores,
+            "blends": {h: asdict(b) for h, b in blends.items()},
+        }
         self.epochs.append(epoch)
         if max(self.epochs, key=_merit) is epoch:
             self.best = {name: weight.cpu().clone() for name, weight in self.average.items()}
@@ -111,7 +125,9 @@ class Run:
 
     def _save(self) -> None:
         groups = {"weights": self.learner.trained() | self.learner.fitted(), "average": self.average, "best": self.best}
-        write_checkpoint(self.checkpoint, groups | optimiser_groups(self.optimiser), {"step": self.step, "epochs": self.epochs})
+        write_checkpoint(
+            self.checkpoint, groups | optimiser_groups(self.optimiser), {"step": self.step, "epochs": self.epochs}
+        )
 
     def _resume(self) -> None:
         groups, facts = read_checkpoint(self.checkpoint)

@@ -6,7 +6,7 @@ from coffee.model.config import ModelConfig
 from coffee.names import SENTENCE_ENCODER
 
 CONTROLS = ("detached", "shuffled", "topics-only")
-"""Heads that show what a gain is made of. They leave the backbone alone, so `detached` is the COFFEE to set them against."""
+"""Heads that show what a gain is made of. They leave the backbone alone, as does `detached`, their COFFEE."""
 
 
 @dataclass(frozen=True, kw_only=True)

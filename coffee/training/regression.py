@@ -1,6 +1,6 @@
 """Fits the n-gram branch: an L2-penalised multinomial logistic regression.
 
-scikit-learn would need the dense vectors inside the sparse matrix, which is ten times slower. A test holds the two equal.
+scikit-learn would need the dense vectors inside the sparse matrix, which is far slower. A test holds the two equal.
 """
 
 import numpy as np
@@ -38,6 +38,6 @@ def fit_branch(branch: NgramBranch, counts: sparse.csr_array, dense: Tensor, tar
     start = np.zeros((len(seen) + vectors.shape[1] + 1) * labels)
     found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200, "maxcor": 5})
     of_ngrams, of_vectors, bias = map(torch.from_numpy, parts(found.x))
-    branch.sparse_weight[seen] = of_ngrams
-    branch.dense_weight[varying] = of_vectors
+    branch.sparse_weight.zero_()[seen] = of_ngrams
+    branch.dense_weight.zero_()[varying] = of_vectors
     branch.bias.copy_(bias[0] - centre @ branch.dense_weight)

@@ -48,11 +48,15 @@ def train(
     for name in config.downloads():
         locate(name, progress)
     pipeline = KnowledgePipeline(config.knowledge, config.translator)
-    examples = Examples.of([dialogue for corpus in corpora for dialogue in corpus.dialogues], pipeline, config, progress)
+    examples = Examples.of(
+        [dialogue for corpus in corpora for dialogue in corpus.dialogues], pipeline, config, progress
+    )
     held_out = Examples.of(validation.dialogues, pipeline, config, progress)
     torch.manual_seed(recipe.seed)
     learner = Learner(recipe, pipeline.encoder.width, best_device())
-    log(f"Training on {learner.device.type} in {str(learner.dtype).removeprefix('torch.')}: {', '.join(config.labels)}.")
+    log(
+        f"Training on {learner.device.type} in {str(learner.dtype).removeprefix('torch.')}: {', '.join(config.labels)}."
+    )
     run = Run(learner, examples, held_out, checkpoint)
     weights, best = run.finish(progress, log)
 

@@ -41,7 +41,7 @@ def split_text(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     return text[:cut][~text[:cut]["devanagari"].isin(reserved)], text[cut:]
 
 
-def train_transliterator(folder: Path, progress: Progress, epochs: int = 10) -> Transliterator:
+def train_transliterator(folder: Path, progress: Progress) -> Transliterator:
     torch.manual_seed(0)
     # Common words count for more than rare ones, but far less than their share of the text.
     counts = split_text(folder)[0].value_counts()
@@ -56,5 +56,5 @@ def train_transliterator(folder: Path, progress: Progress, epochs: int = 10) -> 
     def loss(batch: Tensor) -> Tensor:
         return model.loss(trimmed(letters[batch]), trimmed(targets[batch]))
 
-    minimise(model, loss, examples=len(pairs), epochs=epochs, batch=192, rate=4e-3, progress=progress)
+    minimise(model, loss, examples=len(pairs), epochs=10, batch=192, rate=4e-3, progress=progress)
     return model

@@ -1,4 +1,4 @@
-"""Trains the word-language classifier on HingLID."""
+"""Trains the word-language classifier on HingLID, and on dialogue that the word lists can tag."""
 
 import csv
 from pathlib import Path
@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from coffee.language.frequency import english_frequency
 from coffee.language.identify import LanguageIdentifier
 from coffee.language.lexicon import lexicon
+from coffee.language.tokens import fold, split
 from coffee.progress import Progress
 from coffee.training.supervised import minimise
 
@@ -26,9 +27,30 @@ def read_hinglid(path: Path) -> list[Tagged]:
     return [(sentence["word"].tolist(), (sentence["tag"] == "HI").tolist()) for _, sentence in sentences]
 
 
-def train_identifier(sentences: list[Tagged], progress: Progress, epochs: int = 8) -> LanguageIdentifier:
+def tag_by_word_lists(text: str) -> Tagged:
+    """Tags for untagged chat, where the word lists leave no doubt; else an empty sentence.
+
+    HingLID's tweets seldom show `the`, `main` or `me` in a plain spoken sentence. Here such a word takes the language
+    of the nearest sure words on both sides, if they agree.
+    """
+    words = [fold(word) for word, _, is_word in split(text) if is_word]
+
+    def sure(word: str) -> bool | None:
+        hindi, english = lexicon().exact(word) is not None, english_frequency(word) > 1e-5
+        return hindi if hindi != english else None
+
+    known = pd.Series([sure(word) for word in words], dtype="boolean")
+    before, after = known.ffill().bfill(), known.bfill().ffill()
+    doubtful = [word for word, tag in zip(words, known, strict=True) if tag is pd.NA]
+    if known.count() < 2 or not before.equals(after) or not all(map(lexicon().exact, doubtful)):
+        return [], []
+    return words, before.tolist()
+
+
+def train_identifier(sentences: list[Tagged], progress: Progress) -> LanguageIdentifier:
     torch.manual_seed(0)
     model = LanguageIdentifier()
+    sentences = [sentence for sentence in sentences if sentence[0]]
 
     def loss(batch: Tensor) -> Tensor:
         words, tags = [], []
@@ -41,5 +63,5 @@ def train_identifier(sentences: list[Tagged], progress: Progress, epochs: int = 
             tags += hindi[span]
         return F.binary_cross_entropy_with_logits(model(words), torch.tensor(tags).float())
 
-    minimise(model, loss, examples=len(sentences), epochs=epochs, batch=32, rate=6e-3, progress=progress)
+    minimise(model, loss, examples=len(sentences), epochs=6, batch=32, rate=6e-3, progress=progress)
     return model

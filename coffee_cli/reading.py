@@ -1,0 +1,28 @@
+"""`coffee read`."""
+
+from analysis.export import encode, read_rows
+from coffee import Corpus
+from coffee_cli.console import choose_format, emit, remark, text_table
+from coffee_cli.options import Columns, File, Format, Out, Shape, Sheet, read_corpus
+
+
+def read(file: File, shape: Shape = None, out: Out = None, sheet: Sheet = None, columns: Columns = None) -> None:
+    """Show how a file was understood. Loads no model."""
+    shape = choose_format(shape, out, file)
+    corpus = read_corpus(file, sheet, columns)
+    describe(corpus)
+    if shape is Format.table:
+        fields = "dialogue", "turn", "speaker", "gold", "text"
+        emit(text_table(fields, ([row[field] for field in fields] for row in read_rows(corpus))), out)
+    else:
+        emit(encode(read_rows(corpus), shape.value), out)
+
+
+def describe(corpus: Corpus) -> None:
+    """Say what was read and what was left out."""
+    turns = list(corpus.turns())
+    counts = (
+        f"dialogues: {len(corpus.dialogues):,}, turns: {len(turns):,}, labelled: {sum(bool(t.gold) for t in turns):,}"
+    )
+    left_out = "".join(f" Left out, {reason}: {count:,}." for reason, count in corpus.left_out.items())
+    remark(f"Read {corpus.name} as {corpus.form} ({counts}).{left_out}")
