@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from analysis.card import CARD_STYLE
 from dashboard.choice import chosen_model_folder, show_in_url
 from dashboard.models import model_job
 from dashboard.parts.messages import plain_errors
@@ -43,6 +44,7 @@ page = st.navigation(sections, position="top")
 st.set_page_config(f"{page.title} · COFFEE")
 st.logo(str(PARTS / "logo.svg"), size="large", icon_image=str(PARTS / "cup.svg"))
 st.html(PARTS / "style.css")
+st.html(CARD_STYLE)
 
 with plain_errors():
     model_folder = chosen_model_folder()

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from analysis import notes
+from analysis.card import earlier_turns
 from analysis.filter import Filter
 from coffee.cache import Results
 from coffee.corpus import Corpus
@@ -60,7 +61,7 @@ class View:
 
     def earlier(self, index: int, count: int) -> pd.DataFrame:
         """Up to `count` turns before this one in its dialogue."""
-        return self.table.iloc[index - min(count, int(self.table["turn"].iat[index])) : index]
+        return earlier_turns(self.table, index, count)
 
 
 def current_view() -> View:

@@ -2,7 +2,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from dashboard.parts.card import card_html, marked_words
+from analysis.card import card_html, marked_words
 from tests.tables import table_of
 
 NASTY = '<img src=x onerror="alert(1)"> &amp; darr'
