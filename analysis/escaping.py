@@ -20,6 +20,6 @@ def as_chart_text(text: object) -> str:
 def as_markdown(text: object) -> str:
     """For Streamlit's labels and messages.
 
-    Streamlit rewrites `:smile:`, `->` and bare links once backslashes are gone, so an invisible joiner breaks those up.
+    Streamlit rewrites `:smile:`, `->` and bare links once backslashes are gone, so invisible joiners break those up.
     """
-    return _ASCII_PUNCTUATION.sub(lambda match: f"\\{match[0]}{_JOINER}", " ".join(str(text).split()))
+    return _ASCII_PUNCTUATION.sub(lambda match: f"{_JOINER}\\{match[0]}{_JOINER}", " ".join(str(text).split()))

@@ -37,7 +37,7 @@ class Summary:
 
     def confusions(self, system: str) -> list[tuple[str, str]]:
         """Every pair of a gold label and a prediction: mistakes first, and the commonest first."""
-        cells = dict(zip(product(self.labels, repeat=2), self.matrices[system].to_numpy().flat, strict=True))
+        cells = dict(zip(product(self.labels, self.labels), self.matrices[system].to_numpy().flat, strict=True))
         return sorted(cells, key=lambda cell: (not cells[cell], cell[0] == cell[1], -cells[cell]))
 
 

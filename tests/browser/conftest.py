@@ -105,7 +105,8 @@ class Tab:
         link = self.page.get_by_role("link", name=title).filter(visible=True)
         if not link.count():
             self.page.get_by_test_id("stTopNavSection").filter(visible=True).click()
-        link.first.click()
+            link = self.page.get_by_role("menuitem", name=title)
+        link.click()
         return self.settle()
 
     def choose(self, key, option):
@@ -130,11 +131,16 @@ class Tab:
         point.click(force=True)
         return self.settle()
 
+    def open_card(self, place=0):
+        """Press Open on one of the listed utterances, and return its dialogue box."""
+        self.main.locator('[class*="-open-"]').get_by_role("button").nth(place).click()
+        return self.settle().page.get_by_role("dialog")
+
     def download(self, key, label):
         """The bytes of one file, such as "CSV", from the table or utterance list with this key."""
         self.widget(f"{key}-download").get_by_role("button").click()
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=label).filter(visible=True).click()
+            self.page.get_by_test_id("stPopoverBody").get_by_role("button", name=label).click()
         self.page.keyboard.press("Escape")
         return Path(started.value.path()).read_bytes()
 

@@ -41,15 +41,14 @@ def test_a_cell_lists_as_many_utterances_as_it_shows(tab):
     assert len(pd.read_excel(io.BytesIO(tab.download("cell", "Excel")))) == len(rows)
     assert tab.download("cell", "CoNLL-U").count(b"# text = ") == len(rows)
 
-    tab.main.get_by_role("button", name="Open").nth(1).click()
-    expect(tab.page.get_by_role("dialog")).to_contain_text(rows[1]["text"])
+    expect(tab.open_card(1)).to_contain_text(rows[1]["text"])
 
 
 def test_fixed_and_broke_match_the_verdict(tab):
     counts = re.search(r"fixed (\d+), broke (\d+)", tab.main.inner_text()).groups()
     for name, right, count in zip(("Fixed", "Broke"), ("coffee", "plain"), map(int, counts), strict=True):
         tab.page.get_by_role("tab", name=name).click()
-        expect(tab.main).to_contain_text(re.compile(rf"\b{count} utterances? that commonsense {name.lower()}"))
+        expect(tab.main).to_contain_text(re.compile(rf"\D{count} utterances? that commonsense {name.lower()}"))
         rows = listed(tab.settle(), name.lower()) if count else []
         assert [row[right]["label"] == row["gold"] for row in rows] == [True] * count
 

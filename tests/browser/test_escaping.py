@@ -40,7 +40,7 @@ def test_markup_shows_literally(serve, visit, tmp_path):
     assert shown(tab.widget("chart").locator(".xtick")) == NASTY
     tab.widget("chart").locator(".point").hover(force=True)
     assert shown(tab.widget("chart").locator(".hovertext")) == NASTY
-    assert tab.main.locator("a, img, em, del, code, .katex").count() == 0
+    assert tab.main.locator("a, img, em, del, code, .katex").evaluate_all("all => all.map(e => e.outerHTML)") == []
 
 
 def test_a_files_markup_stays_text_in_cards_and_the_filter(serve, visit, tmp_path):

@@ -67,10 +67,11 @@ def test_the_showcase_offers_only_the_demo_and_writes_nothing(serve, visit, coff
     expect(tab.cards.first).to_be_visible()
     expect(tab.widget("choose-corpus").get_by_role("combobox")).to_have_value("Demo dialogues")
     tab.page.get_by_test_id("stTopNavSection").filter(visible=True).click()
-    expect(tab.page.get_by_role("link", name="Slices").first).to_be_visible()
+    expect(tab.page.get_by_role("menuitem", name="Slices")).to_be_visible()
     for hidden in ("Zubeida", "private slice", "E-MaSaC", "LLM", "Trust", "Notes", "Your data"):
         assert hidden not in tab.page.inner_text("body")
     expect(tab.open("notes").page.get_by_role("dialog")).to_contain_text("Page not found")
+    tab.problems[:] = [problem for problem in tab.problems if "does not seem to exist" not in problem]
     assert {path: path.stat().st_mtime_ns for path in coffee_home.rglob("*")} == before
 
 
