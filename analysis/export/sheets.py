@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from coffee.corpus.delimited import FORMULA
 from coffee.errors import CoffeeError
 
 Lines = Iterable[Iterable[Any]]
 """The header, then the rows. A missing value is None."""
 
-_FORMULA = ("=", "+", "-", "@")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_CELL = 32_767
 
@@ -20,7 +20,7 @@ def to_csv(lines: Lines) -> bytes:
     """With the byte order mark from which Excel knows UTF-8. `coffee.read` takes the guarding apostrophes off."""
     file = io.StringIO()
     csv.writer(file).writerows(
-        [f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell for cell in line] for line in lines
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in line] for line in lines
     )
     return file.getvalue().replace("\0", "\ufffd").encode("utf-8-sig")
 
@@ -36,7 +36,7 @@ def to_xlsx(lines: Lines) -> bytes:
         if len(value) > _LONGEST_CELL:
             raise CoffeeError(f"A text is longer than Excel's {_LONGEST_CELL:,} characters: export CSV instead.")
         text = _NOT_XML.sub("\ufffd", value)
-        if not text.startswith((*_FORMULA, "#")):  # "#N/A" would be stored as an error.
+        if not (FORMULA.match(text) or text.startswith("#")):  # "#N/A" would be stored as an error.
             return text or None
         cell = WriteOnlyCell(sheet, text)
         cell.data_type, cell.quotePrefix = "s", True

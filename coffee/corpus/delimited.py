@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -13,8 +14,10 @@ from coffee.errors import CoffeeError
 
 # Tab comes first so that a table of one column keeps the commas in its text.
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
-_GUARDED = ("'=", "'+", "'-", "'@")
 _HEAD_LENGTH = 100_000
+
+FORMULA = re.compile(r"'*[=+\-@]")
+"""How a cell begins if our CSV guards it with an apostrophe. Text that looks guarded already gets one more."""
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -68,6 +71,6 @@ def _filled_rows(text: str, separator: str, **dialect: Any) -> Iterator[tuple[in
         for number, row in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect), 1):
             if "".join(row).strip():
                 check_turns((filled := filled + 1) - HEADER_WITHIN)
-                yield number, [cell[1:] if cell.startswith(_GUARDED) else cell for cell in row]
+                yield number, [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in row]
     except csv.Error as error:
         raise csv.Error(number + 1) from error

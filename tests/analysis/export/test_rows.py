@@ -55,6 +55,13 @@ def test_files_read_back_to_the_same_turns(form, dialogues):
 
 
 @pytest.mark.parametrize("form", FORMATS)
+def test_text_that_looks_guarded_keeps_its_apostrophes(form):
+    turns = tuple(Turn("'@Anu", f"{apostrophes}{text}") for apostrophes in ("'", "''") for text in (*FORMULAS, "haan"))
+    dialogues = (Dialogue("0", turns),)
+    assert read_bytes(encode(read_rows(Corpus("any", dialogues)), form), f"out.{form}").dialogues == dialogues
+
+
+@pytest.mark.parametrize("form", FORMATS)
 def test_a_sorted_selection_with_notes_reads_back_in_turn_order(form, tmp_path):
     table = notes.attach(add_features(prediction_table(2, 4)))
     notes.save_note(table.iloc[1], notes.Note(), notes.Note("sarcasm", "=why", "joy"))
