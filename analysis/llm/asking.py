@@ -11,12 +11,14 @@ from analysis.llm.cache import cache_reply, cached_replies
 from analysis.llm.local import LocalModel
 from analysis.llm.prompt import Prompt, Question, questions
 from analysis.llm.replies import Reply, read_reply
-from analysis.llm.runs import Answer, Run
-from analysis.llm.selection import choose
+from analysis.llm.runs import Answer, Run, save_run
+from analysis.llm.selection import choose, seed_of
 from analysis.llm.server import Server
 from coffee.errors import CoffeeError
 from coffee.progress import Progress, silent
 from coffee.table import labels_of
+
+PASTED = "pasted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class Plan:
     """How many of the questions have a reply on disk."""
     requests: int
     """How many will be sent. Identical questions are sent once."""
+    seed: int | None
 
     def summary(self) -> str:
         counts = f"{_count(len(self.questions), 'utterance')}, {self.cached:,} already answered"
@@ -44,7 +47,7 @@ def plan(table: pd.DataFrame, rows: pd.DataFrame, corpus: str, llm: Server | Loc
     texts = {question.text for question in asked}
     known = cached_replies(llm.identity, texts)
     cached = sum(question.text in known for question in asked)
-    return Plan(corpus, llm, prompt, labels_of(table), asked, cached, requests=len(texts) - len(known))
+    return Plan(corpus, llm, prompt, labels_of(table), asked, cached, len(texts) - len(known), seed_of(rows))
 
 
 def ask(plan: Plan, progress: Progress = silent, cancel: Event | None = None) -> Run:
@@ -62,12 +65,24 @@ def ask(plan: Plan, progress: Progress = silent, cancel: Event | None = None) ->
                 cache_reply(llm.identity, text, reply, plan.corpus)
                 replies[text] = reply
                 progress(task, len(replies), len(texts))
-    answered = ((question, replies[question.text]) for question in plan.questions if question.text in replies)
-    return Run(plan.corpus, llm.name, llm.origin, plan.prompt, _answers(answered, plan.labels))
+    return _run(plan, replies)
+
+
+def ask_and_save(plan: Plan, progress: Progress, cancel: Event) -> None:
+    """Whatever ends the asking, the answers so far are saved as a run."""
+    try:
+        ask(plan, progress, cancel)
+    finally:
+        save_run(_run(plan, cached_replies(plan.llm.identity, (question.text for question in plan.questions))))
 
 
 def pasted_run(
-    table: pd.DataFrame, replies: Mapping[tuple[str, int], str], corpus: str, model: str, prompt: Prompt
+    table: pd.DataFrame,
+    replies: Mapping[tuple[str, int], str],
+    corpus: str,
+    model: str,
+    prompt: Prompt,
+    seed: int | None = None,
 ) -> Run:
     """Replies copied from a chat window, by (dialogue, turn). A box left blank was not asked, and is not counted."""
     pasted = {key: Reply(text.strip()) for key, text in replies.items() if text.strip()}
@@ -75,7 +90,14 @@ def pasted_run(
         raise CoffeeError("There is nothing to record yet: paste a reply and name the model that gave it.")
     asked = questions(table, choose(table, turns=pasted), prompt)
     answered = ((question, pasted[question.dialogue, question.turn]) for question in asked)
-    return Run(corpus, model.strip(), "pasted", prompt, _answers(answered, labels_of(table)))
+    return Run(corpus, model.strip(), PASTED, prompt, _answers(answered, labels_of(table)), seed=seed)
+
+
+def _run(plan: Plan, replies: Mapping[str, Reply]) -> Run:
+    answered = ((question, replies[question.text]) for question in plan.questions if question.text in replies)
+    return Run(
+        plan.corpus, plan.llm.name, plan.llm.origin, plan.prompt, _answers(answered, plan.labels), seed=plan.seed
+    )
 
 
 def _answers(answered: Iterable[tuple[Question, Reply]], labels: list[str]) -> tuple[Answer, ...]:

@@ -13,7 +13,7 @@ from coffee.paths import home
 VERSION = 1
 
 
-def digest(*parts: str | int) -> str:
+def digest(*parts: str | int | None) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

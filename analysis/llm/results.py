@@ -15,6 +15,8 @@ from analysis import scores
 from analysis.llm.prompt import PAPER_TEMPLATE
 from analysis.llm.replies import FAILURES
 from analysis.llm.runs import Run
+from analysis.llm.selection import choose
+from analysis.palette import SYSTEM_NAMES
 from coffee.errors import CoffeeError
 from coffee.table import SYSTEMS
 
@@ -26,13 +28,14 @@ _SHORT = 3  # Section 6.6 says that ChatGPT falters past three utterances.
 
 def titles(runs: Sequence[Run]) -> dict[str, str]:
     """A distinct name for each system's column: ours, then the runs'."""
-    named = {"plain": "Without commonsense", "coffee": "COFFEE"}
+    named = SYSTEM_NAMES | {"coffee": "COFFEE"}
     seen: Counter[str] = Counter()
     several_contexts = len({run.prompt.context for run in runs}) > 1
     for run in runs:
         details = [run.origin]
         details += ["edited prompt"] * (run.prompt.template != PAPER_TEMPLATE)
         details += [f"context {run.prompt.context}"] * several_contexts
+        details += [f"sample {run.seed}"] * (run.seed is not None)
         details += ["shipped"] * run.shipped
         title = f"{run.model} ({', '.join(details)})"
         seen[title] += 1
@@ -57,6 +60,28 @@ def side_by_side(table: pd.DataFrame, runs: Sequence[Run]) -> pd.DataFrame:
     if rows.empty:
         raise CoffeeError("None of these utterances was answered in every chosen run: choose fewer runs or more rows.")
     return rows
+
+
+def coverage(table: pd.DataFrame, rows: pd.DataFrame, runs: Sequence[Run]) -> str:
+    """What `rows` stand for in the whole `table`. They are called random only if drawing them again gives just them.
+
+    A stopped run, a filter and the overlap of two runs all leave rows that are no longer a sample of the corpus.
+    """
+    if len(rows) == len(table):
+        return f"The whole corpus (n = {len(rows):,})."
+    share = f"{len(rows):,} of the corpus's {len(table):,} utterances"
+    for run in runs:
+        if run.seed is not None and choose(table, sample=len(rows), seed=run.seed).index.equals(rows.index):
+            return f"A random sample of {share} (seed {run.seed})."
+    return f"{share}, not a random sample: the results describe only these."
+
+
+def beside(rows: pd.DataFrame, runs: Sequence[Run], named: dict[str, str]) -> pd.DataFrame:
+    """`side_by_side`'s rows for a reader: the utterance, gold, each system's label and each run's reply."""
+    names = {system: named[system] for system in (*SYSTEMS, *(run.column for run in runs))}
+    for run in runs:
+        names |= {f"{run.column}.{part}": f"{names[run.column]}: {part}" for part in ("outcome", "reply")}
+    return rows[["dialogue", "turn", "speaker", "text", "gold", *names]].rename(columns=names)
 
 
 def reply_counts(rows: pd.DataFrame, runs: Sequence[Run]) -> pd.DataFrame:

@@ -35,11 +35,13 @@ class Run:
     prompt: Prompt
     answers: tuple[Answer, ...]
     shipped: bool = False
+    seed: int | None = None
+    """Of a random sample. It is among the settings, so that rows picked by hand never merge into a sample."""
 
     @property
     def id(self) -> str:
         """The same for every run with these settings, whichever rows it covers."""
-        settings = digest(self.model, self.origin, self.prompt.template, self.prompt.context, self.shipped)
+        settings = digest(self.model, self.origin, self.prompt.template, self.prompt.context, self.shipped, self.seed)
         return f"{_prefix(self.corpus)}-{settings[:12]}"
 
     @property
