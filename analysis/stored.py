@@ -36,9 +36,13 @@ class Summary:
         return pd.concat(parts, axis="columns").assign(gain=coffee["f1"] - plain["f1"]).rename_axis("emotion")
 
     def confusions(self, system: str) -> list[tuple[str, str]]:
-        """Every pair of a gold label and a prediction: mistakes first, and the commonest first."""
-        cells = dict(zip(product(self.labels, self.labels), self.matrices[system].to_numpy().flat, strict=True))
-        return sorted(cells, key=lambda cell: (not cells[cell], cell[0] == cell[1], -cells[cell]))
+        return commonest_cells(self.matrices[system])
+
+
+def commonest_cells(matrix: pd.DataFrame) -> list[tuple[str, str]]:
+    """Every pair of a gold label and a prediction: mistakes first, and the commonest first."""
+    cells = dict(zip(product(matrix.index, matrix.columns), matrix.to_numpy().flat, strict=True))
+    return sorted(cells, key=lambda cell: (not cells[cell], cell[0] == cell[1], -cells[cell]))
 
 
 def summarise(table: pd.DataFrame) -> Summary:

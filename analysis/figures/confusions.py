@@ -36,19 +36,33 @@ def matrices_figure(summary: Summary, rates: bool = False, marked: tuple[str, st
         figure.add_trace(_cells(number, labels, counts[panel], shares, rates), 1, number + 1)
     if marked:
         panel, gold, predicted = marked
-        x, y = labels.index(predicted), labels.index(gold)
-        frame = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5, "line": {"color": "#3F8FD2", "width": 3}}
-        figure.add_shape(type="rect", row=1, col=list(PANELS).index(panel) + 1, **frame)
-
-    size = len(labels)
-    axis = {"tickvals": list(range(size)), "showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
-    figure.update_xaxes(range=[-0.56, size - 0.44], ticktext=list(map(as_chart_text, labels)), tickangle=-40, **axis)
-    figure.update_yaxes(range=[size - 0.44, -0.56], ticktext=[_named(label) for label in labels], **axis)
+        _frame(figure, list(PANELS).index(panel), labels.index(gold), labels.index(predicted))
     figure.update_annotations(font_size=14)
+    return _with_axes(figure, labels, labels).update_layout(xaxis2_title={"text": "Predicted", "standoff": 2})
+
+
+def matrix_figure(matrix: pd.DataFrame, marked: tuple[str, str]) -> go.Figure:
+    """One matrix from `scores.confusion_matrix`, drawn like those, with a (gold, predicted) cell framed."""
+    labels, answers, counts = list(matrix.index), list(matrix.columns), matrix.to_numpy()
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    figure = make_subplots().add_traces([_shading("plain", shares), _cells(0, answers, counts, shares, False)])
+    _frame(figure, 0, labels.index(marked[0]), answers.index(marked[1]))
+    return _with_axes(figure, labels, answers).update_layout(xaxis_title={"text": "Predicted", "standoff": 2})
+
+
+def _frame(figure: go.Figure, panel: int, y: int, x: int) -> None:
+    frame = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5, "line": {"color": "#3F8FD2", "width": 3}}
+    figure.add_shape(type="rect", row=1, col=panel + 1, **frame)
+
+
+def _with_axes(figure: go.Figure, labels: list[str], answers: list[str]) -> go.Figure:
+    size, width = len(labels), len(answers)
+    axis = {"tickvals": list(range(width)), "showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
+    figure.update_xaxes(range=[-0.56, width - 0.44], ticktext=list(map(as_chart_text, answers)), tickangle=-40, **axis)
+    figure.update_yaxes(range=[size - 0.44, -0.56], ticktext=[_named(label) for label in labels], **axis)
     return figure.update_layout(
         height=_CELL_HEIGHT * size + 80,
         margin={"l": 0, "r": 0, "t": 26, "b": 0, "pad": 2},
-        xaxis2_title={"text": "Predicted", "standoff": 2},
         yaxis_title={"text": "Gold", "standoff": 6},
         showlegend=False,
         hovermode="closest",

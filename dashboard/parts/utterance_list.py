@@ -1,7 +1,7 @@
 """Utterances in their dialogues, a page at a time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import get_args
 from zlib import crc32
@@ -24,10 +24,17 @@ _EARLIER_TURNS = 2
 
 
 @st.fragment
-def utterance_list(view: View, indices: pd.Index | Sequence[int], *, key: str, about: str = "") -> None:
+def utterance_list(
+    view: View,
+    indices: pd.Index | Sequence[int],
+    *,
+    key: str,
+    about: str = "",
+    beneath: Callable[[int], None] = lambda number: None,
+) -> None:
     """`indices` are row numbers of `view.table`, such as `rows.index`, in the order to show.
 
-    `about` is Markdown that follows the count, and `key` also names the downloads.
+    `about` is Markdown that follows the count, and `key` also names the downloads. `beneath` adds to a row's card.
     """
     numbers = np.asarray(indices, dtype=np.int64)
     pages, page = math.ceil(len(numbers) / _PAGE), 1
@@ -43,7 +50,9 @@ def utterance_list(view: View, indices: pd.Index | Sequence[int], *, key: str, a
     start = (page - 1) * _PAGE
     for place, number in enumerate(numbers[start : start + _PAGE].tolist()):
         with st.container(border=True, horizontal=True, wrap=False):
-            utterance_card(view.table.iloc[number], view.earlier(number, _EARLIER_TURNS), border=False)
+            with st.container(gap="xsmall"):
+                utterance_card(view.table.iloc[number], view.earlier(number, _EARLIER_TURNS), border=False)
+                beneath(number)
             if st.button("Open", key=f"{key}-open-{place}-{number}", icon=":material/open_in_full:", size="medium"):
                 open_utterance(view, number, numbers.tolist())
 
