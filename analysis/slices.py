@@ -20,7 +20,7 @@ FEWEST_ROWS = 20
 """The search tries no slice with fewer utterances, or in fewer than `FEWEST_DIALOGUES` dialogues."""
 
 # These follow from a system's answers, so that slices by them would find errors by definition.
-_CIRCULAR = ("prediction", "outcome", "confidence", "tag")
+CIRCULAR = ("prediction", "outcome", "confidence", "tag")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +69,12 @@ def commonsense_matters(table: pd.DataFrame, where: Filter = EVERYTHING, top: in
     return _search(rows, gain, where, top, below_rest=False)
 
 
+def members(table: pd.DataFrame, where: Filter, scored: bool = True) -> pd.Index:
+    """The index of a slice's rows. Only those with a gold label are `scored`."""
+    rows = where.apply(table)
+    return rows.index[rows["gold"].notna()] if scored else rows.index
+
+
 def _scores(rows: pd.DataFrame) -> dict[str, float]:
     def bounded(name: str, value: float, interval: Interval | None) -> dict[str, float]:
         low, high = interval or (np.nan, np.nan)
@@ -90,7 +96,7 @@ def _search(rows: pd.DataFrame, measure: Floats, where: Filter, top: int, below_
     if not residual.any():
         return []
     dialogue = pd.factorize(rows["dialogue"])[0]
-    grouped = {name: groups(rows, name) for name in attributes_of(rows) if name not in _CIRCULAR}
+    grouped = {name: groups(rows, name) for name in attributes_of(rows) if name not in CIRCULAR}
     codes = {name: _usable_codes(group) for name, group in grouped.items()}
     codes = {name: code for name, code in codes.items() if code.any()}
     tried = [

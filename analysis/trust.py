@@ -21,6 +21,23 @@ class Reliability:
     """For each index of `bins`, the index of its utterances in the table."""
 
 
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """Both systems' `Reliability` in one."""
+
+    bins: pd.DataFrame
+    """Numbered from 0, with a column `system`."""
+    ece: dict[str, float]
+    rows: list[pd.Index]
+
+
+def calibration(table: pd.DataFrame) -> Calibration:
+    found = {system: reliability(table, system) for system in SYSTEMS}
+    bins = pd.concat([one.bins.assign(system=system) for system, one in found.items()], ignore_index=True)
+    rows = [index for one in found.values() for index in one.rows.values()]
+    return Calibration(bins, {system: one.ece for system, one in found.items()}, rows)
+
+
 def reliability(table: pd.DataFrame, system: str) -> Reliability:
     """Whether the system is right as often as its probability says. A bin includes its upper edge."""
     rows = labelled(table)

@@ -1,11 +1,12 @@
 """Both systems' scores and their paired difference, in plain words first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from analysis.palette import SYSTEM_NAMES
+from analysis.readable import difference_line, score_line
 from analysis.scores import FEWEST_DIALOGUES
 
 _F1 = (
@@ -13,29 +14,19 @@ _F1 = (
     "The 95% interval comes from resampling whole dialogues."
 )
 _DIFFERENCE = (
-    "Fixed: wrong without commonsense and right with it. Broke: the reverse. The interval comes from resampling the "
+    "Fixed: the first was wrong and the second is right. Broke: the reverse. The interval comes from resampling the "
     "same dialogues for both, and p from swapping their answers in whole dialogues at random. "
     f"Reliable means that p is below 0.05 and the interval leaves out zero. Both need {FEWEST_DIALOGUES} dialogues."
 )
 
 
-def verdict(evaluation: dict[str, Any]) -> None:
-    """From `analysis.scores.evaluate`."""
+def verdict(evaluation: dict[str, Any], names: Mapping[str, str] = SYSTEM_NAMES) -> None:
+    """From `analysis.scores.evaluate`, or `analysis.pairing.evaluate_pair` with the two sides' names in Markdown."""
     *scores, words = st.columns([1, 1, 2], border=True, gap="xsmall")
-    for column, (system, name) in zip(scores, SYSTEM_NAMES.items(), strict=True):
-        score = evaluation[system]
+    for column, (system, name) in zip(scores, names.items(), strict=True):
         with column.container(gap=None):
-            st.markdown(f"{name}: **{score['weighted_f1']:.3f}**", help=_F1)
-            st.caption(f"Weighted F1{_interval(score['interval'], '.2f')}")
-    difference = evaluation["difference"]
-    p = "" if difference["p"] is None else f", p = {difference['p']:.2g}"
+            st.markdown(f"{name}: **{evaluation[system]['weighted_f1']:.3f}**", help=_F1)
+            st.caption(score_line(evaluation[system]))
     with words.container(gap=None):
-        st.markdown(f"**{difference['sentence']}**", help=_DIFFERENCE)
-        st.caption(
-            f"F1 {difference['weighted_f1']:+.3f}{_interval(difference['interval'], '+.3f')}{p}; "
-            f"n = {difference['n']:,} in {difference['dialogues']:,} dialogue{'s' * (difference['dialogues'] != 1)}"
-        )
-
-
-def _interval(ends: Sequence[float] | None, form: str) -> str:
-    return "" if ends is None else f" ({ends[0]:{form}} to {ends[1]:{form}})"
+        st.markdown(f"**{evaluation['difference']['sentence']}**", help=_DIFFERENCE)
+        st.caption(difference_line(evaluation["difference"]))

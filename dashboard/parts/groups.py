@@ -1,0 +1,96 @@
+"""Groups of utterances as a chart or a table, where a click chooses the group whose utterances show below."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from analysis.filter import Filter
+from analysis.slices import members
+from dashboard.choice import choose_filter
+from dashboard.parts.figure import figure
+from dashboard.parts.table import table
+from dashboard.parts.utterance_dialog import open_utterance
+from dashboard.parts.utterance_list import utterance_list
+from dashboard.view import View
+
+
+def chart_or_table(
+    drawing: go.Figure, frame: pd.DataFrame, labels: Sequence[str], *, key: str, alt: str, hint: str
+) -> None:
+    """`labels` has one for each row of the frame, and `hint` is Markdown. A click sets this key's `group_picker`."""
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(hint, width="stretch")
+            shape = switch("Show as", ["Chart", "Table"], key=f"{key}-as")
+        if shape == "Table":
+            group_table(frame, labels, key=key, alt=alt)
+            return
+        figure(
+            drawing,
+            key=f"{key}-chart",
+            alt=alt,
+            select="click",
+            on_select=lambda points: _pick(key, labels[points[-1]["customdata"][0]]),
+        )
+
+
+def switch(label: str, options: Sequence[str], *, key: str) -> str:
+    """One of a few options, which go in the URL and so are never users' text."""
+    return st.segmented_control(
+        label, options, default=options[0], required=True, key=key, bind="query-params", label_visibility="collapsed"
+    )
+
+
+def group_table(
+    frame: pd.DataFrame, labels: Sequence[str], *, key: str, alt: str, columns: Mapping[str, Any] | None = None
+) -> None:
+    shown = _two_decimals(frame) | dict(columns or {})
+    table(frame, key=key, alt=alt, columns=shown, select=True, on_select=lambda place: _pick(key, labels[place]))
+
+
+def group_picker(labels: Sequence[str], *, key: str, label: str = "Utterances of", start: int = 0) -> str:
+    return st.selectbox(label, labels, start, key=f"{key}-group", width=460)
+
+
+def slice_utterances(
+    view: View, labels: Sequence[str], filter_of: Callable[[str], Filter], *, key: str, scored: bool = True
+) -> None:
+    """The chosen group's utterances, and a button that makes it the filter."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        where = filter_of(group_picker(labels, key=key))
+        st.button(
+            "Use as the filter",
+            key=f"{key}-filter",
+            icon=":material/filter_alt:",
+            help="Every page then shows only this slice.",
+            on_click=choose_filter,
+            args=(where,),
+            disabled=where == view.filter,
+        )
+    utterance_list(view, view.of_table(members, where, scored), key=f"{key}-utterances", about="in this slice")
+
+
+def utterance_table(
+    view: View, frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None
+) -> None:
+    """A table whose index holds row numbers of `view.table`, and whose rows open their utterance."""
+
+    def clicked(place: int) -> None:
+        st.session_state[f"{key}-opened"] = int(frame.index[place])
+        st.session_state[key] = {"selection": {"cells": []}}  # So that the same cell can be opened again.
+
+    shown = _two_decimals(frame) | dict(columns or {})
+    table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True, on_select=clicked)
+    if (number := st.session_state.pop(f"{key}-opened", None)) in frame.index:
+        open_utterance(view, number, frame.index.unique().tolist())
+
+
+def _pick(key: str, label: str) -> None:
+    st.session_state[f"{key}-group"] = label
+
+
+def _two_decimals(frame: pd.DataFrame) -> dict[str, Any]:
+    return {column: st.column_config.NumberColumn(format="%.2f") for column in frame.select_dtypes(float)}
