@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from analysis.filter import EVERYTHING, Filter
 from analysis.words import language_tokens, standard_forms, token_table
+from coffee.language.tokens import fold
 from coffee.table import SYSTEMS
 
 Order = Literal["corpus", "left", "match", "right"]
@@ -39,6 +40,15 @@ def switch_points(table: pd.DataFrame, where: Filter = EVERYTHING, order: Order 
     tokens = token_table(rows, "words", "standards", "languages")
     spoken = language_tokens(tokens)
     return _lines(rows, tokens, spoken.index[spoken["switch"]].to_numpy(), 1, order)
+
+
+def most_varied_word(table: pd.DataFrame) -> str:
+    """The word with the most spellings, and of those the commonest: a good first query. Empty if there are no words."""
+    tokens = language_tokens(token_table(table, "words", "standards", "languages"))
+    counts = tokens.groupby(["standards", "words"]).size().reset_index(name="n")
+    counts["words"] = [fold(word) for word in counts["words"]]
+    ranked = counts.groupby("standards").agg({"words": "nunique", "n": "sum"}).sort_values(["words", "n"])
+    return str(ranked.index[-1]) if len(ranked) else ""
 
 
 def _lines(rows: pd.DataFrame, tokens: pd.DataFrame, first: NDArray[np.intp], size: int, order: Order) -> pd.DataFrame:

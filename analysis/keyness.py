@@ -1,10 +1,37 @@
 """The words that set one group of utterances apart from another."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
+from analysis.filter import Filter
+from analysis.scores import is_right
 from analysis.words import token_table
 from coffee.errors import CoffeeError
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The rows that pass a filter. With `correct`, only those that the filter's system gets right, or wrong."""
+
+    where: Filter
+    correct: bool | None = None
+
+    def index(self, table: pd.DataFrame) -> pd.Index:
+        rows = self.where.apply(table)
+        if self.correct is None:
+            return rows.index
+        return rows.index[rows["gold"].notna() & (is_right(rows, self.where.system) == self.correct)]
+
+
+def contrast(
+    table: pd.DataFrame, target: Group, reference: Group, least_g2: float
+) -> tuple[pd.DataFrame, pd.Index, pd.Index]:
+    """`keyness`, and the index of each group. G² needs separate groups, so a row in both counts only for `target`."""
+    ours = target.index(table)
+    theirs = reference.index(table).difference(ours)
+    return keyness(table.loc[ours], table.loc[theirs], least_g2), ours, theirs
 
 
 def keyness(target: pd.DataFrame, reference: pd.DataFrame, least_g2: float = 6.63) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.concordance import concordance, switch_points
+from analysis.concordance import concordance, most_varied_word, switch_points
 from analysis.filter import Filter
 from analysis.mixing import mixing
 from tests.tables import prediction_table, table_of
@@ -53,3 +53,8 @@ def test_nothing_found_keeps_the_columns(texts, query, order):
     for found in (concordance(table_of(texts), query, order=order), switch_points(table_of(texts), order=order)):
         assert found.empty
         assert found.columns.equals(concordance(TABLE, "darr").columns)
+
+
+def test_the_first_query_is_the_word_with_most_spellings():
+    assert most_varied_word(table_of(["Ghar ghar GHAR ghar", "nhi नहीं"])) == "nahi"
+    assert most_varied_word(table_of(["!"])) == ""

@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from analysis.keyness import keyness
+from analysis.filter import Filter
+from analysis.keyness import Group, contrast, keyness
 from analysis.words import rows_with
 from coffee.errors import CoffeeError
 from tests.tables import prediction_table, table_of
@@ -34,3 +35,10 @@ def test_one_word_or_none():
     for texts in ([], ["?"]):
         with pytest.raises(CoffeeError, match="no words"):
             keyness(table_of(["ghar"]), table_of(texts))
+
+
+def test_errors_against_the_rest_share_no_row_and_an_unlabelled_row_is_no_error():
+    table = table_of(["darr", "darr", "ghar", "ghar"], gold=["fear", "fear", "neutral", None], speaker=list("ABAA"))
+    words, errors, rest = contrast(table, Group(Filter(speaker="A"), correct=False), Group(Filter()), 0)
+    assert (errors.tolist(), rest.tolist()) == ([0], [1, 2, 3])
+    assert words.loc["darr", ["count", "reference_count"]].tolist() == [1, 1]

@@ -1,0 +1,82 @@
+"""The words that set one slice apart from another."""
+
+import streamlit as st
+
+from analysis import notes
+from analysis.escaping import as_markdown
+from analysis.figures.slices import key_words_figure
+from analysis.filter import EVERYTHING
+from analysis.keyness import Group, contrast
+from analysis.palette import SYSTEM_NAMES
+from analysis.readable import counted
+from analysis.words import rows_with
+from dashboard.parts.groups import chart_or_table, group_picker
+from dashboard.parts.utterance_list import utterance_list
+from dashboard.settings import SETTINGS
+from dashboard.view import View
+
+_REST, _CURRENT = "All other utterances", "The current filter"
+_LEAST_G2 = {"p < 0.05": 3.84, "p < 0.01": 6.63, "p < 0.001": 10.83}
+_METHOD = (
+    "Spellings of one word are counted together. A word is kept if its log-likelihood G² passes the threshold, and "
+    "ranked by log ratio: each step of 1 doubles how much commoner it is. Errors, correct answers and emotions lie "
+    "within the current filter, and saved slices do not. An utterance in both groups counts only for the first."
+)
+_HINT = (
+    "Click a word for its utterances. Among many words, some pass by chance: trust those that occur in many "
+    "dialogues, which the table shows."
+)
+_HEADINGS = {
+    "count": "In first",
+    "dialogues": "Dialogues, first",
+    "reference_count": "In second",
+    "reference_dialogues": "Dialogues, second",
+    "per_thousand": "Per 1,000, first",
+    "reference_per_thousand": "Per 1,000, second",
+    "log_ratio": "Log ratio",
+    "g2": "G²",
+}
+
+
+def key_words(view: View) -> None:
+    groups = _groups(view)
+    with st.container(horizontal=True):
+        first = st.selectbox("Words typical of", groups, key="key-words-of", width=320)
+        others = {name: group for name, group in groups.items() if name != first} | {_REST: Group(EVERYTHING)}
+        # Errors and correct answers stand against each other, and anything else against the rest.
+        start = len(others) - 1 if groups[first].correct is None else 0
+        second = st.selectbox("Against", others, start, key=f"key-words-against-{groups[first].correct}", width=320)
+        strictness = st.selectbox("Threshold", _LEAST_G2, key="threshold", bind="query-params", width=140)
+    words, *indices = view.of_table(contrast, groups[first], others[second], _LEAST_G2[strictness])
+    typical = int((words["log_ratio"] > 0).sum())
+    st.markdown(
+        f"**{counted(typical, 'word')} typical of the first group** (n = {len(indices[0]):,}), "
+        f"and {len(words) - typical:,} of the second (n = {len(indices[1]):,}).",
+        help=_METHOD,
+    )
+    if words.empty:
+        return
+    labels, names = words.index.tolist(), (first, second)
+    drawing, frame = key_words_figure(words, names), words.rename(columns=_HEADINGS)
+    chart_or_table(drawing, frame, labels, key="key-words", alt="The words typical of each group", hint=_HINT)
+    with st.container(horizontal=True):
+        word = group_picker(labels, key="key-words", label="Utterances with")
+        side = names.index(st.selectbox("In", names, int(words.at[word, "log_ratio"] < 0), width=320))
+    found = rows_with(view.table.loc[indices[side], ["standards"]], word).index
+    utterance_list(view, found, key="key-word-utterances", about=f"with “{as_markdown(word)}”")
+
+
+def _groups(view: View) -> dict[str, Group]:
+    """The first is the default."""
+    where, system, scored = view.filter, SYSTEM_NAMES[view.system].lower(), view.rows["gold"].notna().any()
+    groups = {}
+    if scored:
+        groups |= {f"Errors {system}": Group(where, False), f"Correct answers {system}": Group(where, True)}
+    if where:
+        groups[_CURRENT] = Group(where)
+    if not SETTINGS.public:
+        groups |= {f"Saved: {name}": Group(saved) for name, saved in notes.saved_slices().items()}
+    for attribute, column in {"gold": "gold", "prediction": view.system}.items():
+        labels = view.rows[column].value_counts().index
+        groups |= {f"{attribute.capitalize()}: {label}": Group(where.narrowed(attribute, label)) for label in labels}
+    return groups
