@@ -3,13 +3,17 @@
 from coffee.corpus import Corpus, fingerprint
 from coffee.model.card import Card
 
+WRITTEN = "This corpus is model-written and model-labelled, so scores on it are optimistic."
+TRAINED_ON = "The model was trained on this corpus, so these scores say nothing about new dialogue."
+CHOSEN_ON = "The model was chosen and calibrated on this corpus, so these scores are a little optimistic."
+
 
 def caveats(corpus: Corpus, card: Card) -> list[str]:
     identity, found = fingerprint(corpus), []
     if corpus.name in ("demo", "written"):
-        found.append("This corpus is model-written and model-labelled, so scores on it are optimistic.")
-    if any(source["fingerprint"] == identity for source in card.training["trained_on"]):
-        found.append("The model was trained on this corpus, so these scores say nothing about new dialogue.")
-    elif card.training["chosen_on"]["fingerprint"] == identity:
-        found.append("The model was chosen and calibrated on this corpus, so these scores are a little optimistic.")
+        found.append(WRITTEN)
+    if any(source["fingerprint"] == identity for source in card.training.get("trained_on", [])):
+        found.append(TRAINED_ON)
+    elif card.training.get("chosen_on", {}).get("fingerprint") == identity:
+        found.append(CHOSEN_ON)
     return found

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from coffee.errors import CoffeeError
-from coffee_cli import comparing, predicting, reading, serving, training
+from coffee_cli import comparing, predicting, reading, reporting, serving, training
 
 app = typer.Typer(
     help="Emotions in Hindi-English dialogue, without and with commonsense.",
@@ -22,6 +22,7 @@ for command in (
     predicting.evaluate,
     predicting.commonsense,
     comparing.compare,
+    reporting.report,
     training.train,
     serving.fetch,
 ):

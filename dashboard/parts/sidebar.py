@@ -6,12 +6,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from analysis.caveats import CHOSEN_ON, TRAINED_ON, caveats
 from analysis.escaping import as_markdown
 from analysis.filter import EVERYTHING
+from analysis.report import report
 from coffee.corpus import emasac
 from dashboard import jobs
 from dashboard.choice import choose_corpus, choose_filter, choose_model, chosen
-from dashboard.corpora import DEMO, EMASAC_TEST, corpus_names, scores_only
+from dashboard.corpora import EMASAC_TEST, corpus_names, scores_only
 from dashboard.models import model_folders, model_name, started_model_job
 from dashboard.parts.filter_controls import filter_controls
 from dashboard.parts.messages import plain_errors
@@ -81,18 +83,40 @@ def _corpus_and_filter() -> None:
         with st.container():
             _cautions(view)
         filter_controls(view)
+        _report_button(view)
     elif choice.filter:
         st.button("Clear the filter", on_click=choose_filter, args=(EVERYTHING,), key="filter-clear")
 
 
 def _cautions(view: View) -> None:
-    training, fingerprint = view.card.training, view.results.corpus_fingerprint
-    if view.corpus_id == DEMO:
-        st.caption("The demo is model-written and model-labelled, so its scores are optimistic.")
-    if any(corpus["fingerprint"] == fingerprint for corpus in training.get("trained_on", [])):
-        st.warning("The model was trained on this corpus, so these scores are far too good.", icon=":material/warning:")
-    elif training.get("chosen_on", {}).get("fingerprint") == fingerprint:
-        st.info("The model was chosen on this corpus, so these scores are a little optimistic.", icon=":material/info:")
+    for caveat in _caveats(view.results.key, view.corpus.name, view):
+        if caveat == TRAINED_ON:
+            st.warning(caveat, icon=":material/warning:")
+        elif caveat == CHOSEN_ON:
+            st.info(caveat, icon=":material/info:")
+        else:
+            st.caption(caveat)
+
+
+@st.cache_resource(max_entries=12, show_spinner=False)
+def _caveats(key: str, name: str, _view: View) -> list[str]:
+    """Kept, because finding them hashes the whole corpus."""
+    return caveats(_view.corpus, _view.card)
+
+
+def _report_button(view: View) -> None:
+    st.download_button(
+        "Report",
+        lambda: report(view.table, view.corpus, view.card, model_name(view.model_folder), view.filter),
+        "coffee-report.html",
+        "text/html",
+        key="report",
+        help="The error analysis of this view as one page that opens offline. It quotes utterances and their notes.",
+        icon=":material/description:",
+        on_click="ignore",
+        disabled=view.rows.empty,
+        width="stretch",
+    )
 
 
 def _fetch() -> None:
