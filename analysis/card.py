@@ -27,7 +27,7 @@ def card_html(row: pd.Series, earlier: pd.DataFrame | None = None, *, border: bo
     return (
         f'<article class="utterance{" framed" if border else ""}">{context}'
         f'<p class="said">{speaker}{marked_words(row)} {cut}</p>'
-        f'<div class="verdicts">{_verdicts(row)}</div>{_inferences(row)}{_note(row)}</article>'
+        f'<div class="verdicts">{verdicts_html(row)}</div>{inferences_html(row)}{_note(row)}</article>'
     )
 
 
@@ -80,7 +80,7 @@ def _earlier_turn(speaker: str, text: str, gold: str | None) -> str:
     return f'<p class="earlier"><b>{as_html(speaker)}</b> {as_html(_shortened(text, _LONGEST_CONTEXT))}{label}</p>'
 
 
-def _verdicts(row: pd.Series) -> str:
+def verdicts_html(row: pd.Series) -> str:
     gold = row["gold"] if pd.notna(row["gold"]) else None
     shown = {"Gold": emotion_chip(gold)} if gold else {}
     for system in SYSTEMS:
@@ -94,7 +94,7 @@ def _verdicts(row: pd.Series) -> str:
     return verdicts + _badge(f"≠ {change}", "Commonsense changed the answer", change)
 
 
-def _inferences(row: pd.Series) -> str:
+def inferences_html(row: pd.Series) -> str:
     lines = []
     for relation, meaning in RELATIONS.items():
         if relation in row and len(row[relation]):
