@@ -35,7 +35,7 @@ def titles(runs: Sequence[Run]) -> dict[str, str]:
         details = [run.origin]
         details += ["edited prompt"] * (run.prompt.template != PAPER_TEMPLATE)
         details += [f"context {run.prompt.context}"] * several_contexts
-        details += [f"sample {run.seed}"] * (run.seed is not None)
+        details += [f"seed {run.seed}"] * (run.seed is not None)
         details += ["shipped"] * run.shipped
         title = f"{run.model} ({', '.join(details)})"
         seen[title] += 1
