@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.features import add_features
+from analysis.llm.runs import forget_corpus
 from analysis.notes import with_keys
 from analysis.stored import SHIPPED_RESULTS
-from coffee.cache import Results, model_fingerprint
+from coffee.cache import Results, forget, model_fingerprint
 from coffee.corpus import Corpus, emasac, fingerprint, library, read
 from coffee.errors import CoffeeError
 from dashboard import jobs
@@ -85,9 +86,24 @@ def corpus_job(corpus_id: str, folder: Path) -> jobs.Job[Predicted]:
     return jobs.start(_PREDICTING, (corpus_id, model_fingerprint(folder)), predict, keep=3)
 
 
-def forget_corpus(corpus_id: str, folder: Path) -> None:
-    """Stop predicting a corpus that is being deleted, so that nothing of it is written afterwards."""
-    jobs.forget(_PREDICTING, (corpus_id, model_fingerprint(folder)))
+def delete_upload(entry: library.Entry) -> None:
+    """The corpus and all that was made from it, but for the notes, and for what a corpus of the same content shares."""
+    content = _content(entry.id)
+    library.delete(entry.id)  # First, so that no other tab starts its jobs again.
+    jobs.stop_all(entry.id)
+    different = {other.id for other in library.entries() if other.turns != entry.turns}
+    if content and content not in map(_content, corpus_names().keys() - different):
+        jobs.stop_all(content[:16])  # As much of it as the key of its results holds.
+        forget(content)
+        forget_corpus(content)
+
+
+def _content(corpus_id: str) -> str | None:
+    """The fingerprint, or None for a corpus that is damaged or comes without its text."""
+    try:
+        return None if scores_only(corpus_id) else fingerprint(_read(corpus_id))
+    except CoffeeError:
+        return None
 
 
 def _read(corpus_id: str) -> Corpus:

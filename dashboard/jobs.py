@@ -105,3 +105,15 @@ def forget(title: str, key: Hashable) -> None:
     with _lock:
         if job := _jobs[title].pop(key, None):
             job.cancel()
+
+
+def stop_all(*marks: str) -> None:
+    """Forget every job whose key mentions one of these ids, and wait until none of them can write any more."""
+    with _lock:
+        stopping = [
+            jobs.pop(key) for jobs in _jobs.values() for key in list(jobs) if any(mark in repr(key) for mark in marks)
+        ]
+    for job in stopping:
+        job.cancel()
+    for job in stopping:
+        job.finished.wait()

@@ -1,0 +1,116 @@
+"""What was understood of an upload, with the choice of its sheet and columns."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import pandas as pd
+import streamlit as st
+
+from analysis.escaping import as_markdown
+from analysis.export import read_rows
+from coffee.corpus import AmbiguousTable, Corpus, Layout, layout, library, read_bytes
+from coffee.emotions import EMOTIONS
+from coffee.model.card import Card
+from dashboard.choice import choose_corpus, chosen_model_folder
+
+_ROLES = {
+    "text": "Text",
+    "speaker": "Speaker",
+    "gold": "Gold emotion",
+    "dialogue": "Dialogue id",
+    "turn": "Turn number",
+}
+_PREVIEW = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    id: str
+    name: str
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def pasted(cls, text: str) -> "Upload":
+        data = text.encode()
+        return cls(hashlib.sha256(data).hexdigest()[:16], "Pasted text", data)
+
+
+_once = st.cache_resource(max_entries=3, ttl="10m", show_spinner="Reading…", hash_funcs={Upload: lambda u: u.id})
+
+
+def upload_preview(upload: Upload) -> bool:
+    """Whether the user kept it, in which case it is saved and chosen."""
+    sheet, columns = _sheet_and_columns(upload)
+    labels = tuple(dict.fromkeys([*EMOTIONS, *Card.read(chosen_model_folder()).config.labels]))
+    try:
+        corpus = _corpus(upload, sheet, columns, labels)
+    except AmbiguousTable as doubt:
+        choices = as_markdown(", ".join(doubt.choices))
+        st.info(
+            f"Which column is the **{_ROLES[doubt.role].lower()}**? Choose above: {choices}.", icon=":material/help:"
+        )
+        return False
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(gap=None):
+            _describe(corpus)
+        name = st.text_input("Name", upload.name, 80, key=f"data-name-{upload.id}", width=200)
+        keep = st.button("Keep and predict", type="primary", icon=":material/play_arrow:")
+    preview = pd.DataFrame(islice(read_rows(corpus), _PREVIEW))
+    st.dataframe(
+        preview, hide_index=True, placeholder="–", key="data-preview", alt="The first turns, as they were read"
+    )
+    if len(preview) == _PREVIEW:
+        st.caption(f"The first {_PREVIEW} turns.")
+    if keep:
+        choose_corpus(library.save(replace(corpus, name=name.strip() or upload.name)))
+    return keep
+
+
+def _sheet_and_columns(upload: Upload) -> tuple[str | None, dict[str, str]]:
+    if (found := _layout(upload, None)) is None:
+        return None, {}
+    sheet = found.sheet
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        if len(found.sheets) > 1:
+            label, place = f"Sheet, of {len(found.sheets)}", found.sheets.index(sheet)
+            sheet = st.selectbox(label, found.sheets, place, key=f"data-sheet-{upload.id}")
+            found = _layout(upload, sheet) or found
+        pickers = st.container(horizontal=True, gap="xsmall", width=820)
+    key = hashlib.sha256(f"{upload.id} {sheet}".encode()).hexdigest()[:12]
+    headless = not found.roles and st.checkbox("The first row is an utterance, not a header", key=f"data-head-{key}")
+    names = {str(n) if headless else header: header for n, header in enumerate(found.headers, 1)}
+    options = {value: f"{value}: {name}" if headless else name for value, name in names.items()}
+    picked = {}
+    for role, label in _ROLES.items():
+        offered = options if role == "text" else options | {"": "(not used)"}
+        picked[role] = pickers.selectbox(
+            label,
+            offered,
+            list(offered).index(found.roles[role]) if role in found.roles else None,
+            offered.__getitem__,
+            key=f"data-{role}-{key}-{headless}",
+            placeholder="Choose" if role == "text" else "Optional",
+        )
+    return sheet, {role: header for role, header in picked.items() if header is not None}
+
+
+def _describe(corpus: Corpus) -> None:
+    turns = list(corpus.turns())
+    counts = {"dialogue": len(corpus.dialogues), "turn": len(turns), "speaker": len({t.speaker for t in turns} - {""})}
+    found = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    st.markdown(f"**{found}**, {sum(turn.gold is not None for turn in turns):,} with a gold label")
+    reasons = "; ".join(f"{reason} ({count:,})" for reason, count in corpus.left_out.items())
+    st.caption(
+        as_markdown(f"Read as {corpus.form}. " + (f"Left out: {reasons}." if reasons else "Nothing was left out."))
+    )
+
+
+@_once
+def _layout(upload: Upload, sheet: str | None) -> Layout | None:
+    return layout(upload.data, upload.name, sheet=sheet)
+
+
+@_once
+def _corpus(upload: Upload, sheet: str | None, columns: dict[str, str], labels: tuple[str, ...]) -> Corpus:
+    return read_bytes(upload.data, upload.name, sheet=sheet, columns=columns, labels=labels)
