@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.commonsense_steps import example_of, read_turn
+from analysis.commonsense_steps import example_of, store_reading
 from analysis.embeddings_pca import seeded_sample
 from coffee.cache import Results
 from coffee.errors import CoffeeError
@@ -21,35 +21,37 @@ SHUFFLES = 200
 LEAST_COUNT = 3
 """How often an inference must meet an emotion to be said to go with it."""
 
+NO_INFERENCE = "(none)"
+
+_MOST_SHOWN = 14
 _ANSWERS = "first-inferences"
 
 
 def stored_inferences(results: Results) -> pd.DataFrame | None:
     """The best inference for each relation, indexed like the table. Utterances with no topics are left out."""
     stored = results.get(_ANSWERS)
-    if stored is None:
-        return None
-    return pd.DataFrame(stored[:, 1:], stored[:, 0].astype(int), pd.Index(RELATIONS), dtype="str")
+    return None if stored is None else _as_frame(stored)
 
 
-def infer_all(results: Results, progress: Progress = silent) -> None:
+def infer_all(results: Results, progress: Progress = silent) -> pd.DataFrame:
     """Ask the knowledge model what `stored_inferences` gives, for a seeded sample of a large corpus."""
     topics = results.table(progress)["topics"]
     topics = topics[topics.str.len() > 0]
     events = topics.iloc[seeded_sample(len(topics), SAMPLE)].map(" ".join)
+    progress("Loading the model", 0, 0)
     pipeline = results.load_model().pipeline
     answers = (
-        [found[relation][0].text if found[relation] else "" for relation in RELATIONS]
+        [found[relation][0].text if found[relation] else NO_INFERENCE for relation in RELATIONS]
         for part in in_parts(events.tolist(), 32, "Inferring all nine relations", progress)
         for found in pipeline.infer(part)
     )
     rows = [[at, *row] for row, at in zip(answers, events.index, strict=True)]
-    results.put(_ANSWERS, np.array(rows, dtype=str).reshape(-1, 1 + len(RELATIONS)))
+    return _as_frame(results.put(_ANSWERS, np.array(rows, dtype=str).reshape(-1, 1 + len(RELATIONS))))
 
 
 def precompute(results: Results, progress: Progress = silent) -> None:
     """Store all that the Commonsense page needs to open without the model. It includes one utterance's words."""
-    read_turn(results, example_of(results.table(progress)), keep=True)
+    store_reading(results, example_of(results.table(progress)))
     if stored_inferences(results) is None:
         infer_all(results, progress)
 
@@ -101,15 +103,14 @@ def information_sentence(information: pd.DataFrame) -> str:
         return f"In these {n:,} utterances no relation tells more about the emotion than chance would."
     best = str(telling.index[0])
     return (
-        f"{best} ({RELATIONS[best].lower()}) tells the most here: its best inference removes "
-        f"{telling['information'].iloc[0]:.1%} of the uncertainty about the emotion. "
-        f"Above chance: {len(telling)} of {len(information)} relations (n = {n:,})."
+        f"{best} ({RELATIONS[best].lower()}) tells the most: it removes {telling['information'].iloc[0]:.1%} of the "
+        f"uncertainty about the emotion. {len(telling)} of {len(information)} beat chance (n = {n:,})."
     )
 
 
 def associations(labelled: pd.DataFrame, relation: str) -> pd.DataFrame:
     """A row for each pair of `inference` and `emotion`: its `count`, the count `expected` were they unrelated, and
-    the gap in standard deviations, `residual` (Haberman's adjusted residual)."""
+    the gap in standard deviations, `residual` (Haberman's adjusted residual). `close` pairs meet well above chance."""
     counts = pd.crosstab(labelled[relation].rename("inference"), labelled["label"].rename("emotion"))
     observed, n = counts.to_numpy(), len(labelled)
     down, across = observed.sum(axis=1, keepdims=True) / n, observed.sum(axis=0) / n
@@ -118,18 +119,32 @@ def associations(labelled: pd.DataFrame, relation: str) -> pd.DataFrame:
     residual = np.divide(observed - expected, spread, out=np.zeros_like(expected), where=spread > 0)
     columns = {"count": observed.ravel(), "expected": expected.ravel(), "residual": residual.ravel()}
     pairs = pd.DataFrame(columns, pd.MultiIndex.from_product([counts.index, counts.columns])).reset_index()
-    return pairs[pairs["inference"] != ""]
+    return pairs.assign(close=(pairs["count"] >= LEAST_COUNT) & (pairs["residual"] >= 2))
 
 
-def strongest(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Of `associations`, each emotion's closest inferences: up to two, each two standard deviations above chance."""
-    met = pairs[(pairs["count"] >= LEAST_COUNT) & (pairs["residual"] >= 2)]
-    return met.sort_values(["emotion", "residual"], ascending=[True, False]).groupby("emotion").head(2)
+def leading_inferences(pairs: pd.DataFrame) -> list[str]:
+    """Of `associations`: each emotion's two closest inferences, then the commonest, until a figure is full."""
+    close = (
+        pairs[pairs["close"]].sort_values(["emotion", "residual"], ascending=[True, False]).groupby("emotion").head(2)
+    )
+    common = pairs.groupby("inference")["count"].sum().sort_values(ascending=False, kind="stable")
+    return list(dict.fromkeys([*close["inference"], *common.index]))[: max(_MOST_SHOWN, close["inference"].nunique())]
+
+
+def closest_pair(pairs: pd.DataFrame) -> dict[str, str]:
+    """Its `inference` and its `emotion`."""
+    best = pairs.sort_values(["close", "residual"]).iloc[-1]
+    return {name: best[name] for name in ("inference", "emotion")}
 
 
 def pair_rows(rows: pd.DataFrame, labelled: pd.DataFrame, relation: str, inference: str, emotion: str) -> pd.DataFrame:
     """The utterances behind one of `associations`."""
     return rows.loc[labelled.index[(labelled[relation] == inference) & (labelled["label"] == emotion)]]
+
+
+def _as_frame(stored: NDArray[Any]) -> pd.DataFrame:
+    """The first column numbers the rows."""
+    return pd.DataFrame(stored[:, 1:], stored[:, 0].astype(int), pd.Index(RELATIONS), dtype="str")
 
 
 def _entropy(codes: NDArray[Any]) -> float:

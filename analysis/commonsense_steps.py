@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,31 +13,45 @@ from coffee.corpus import Turn
 from coffee.knowledge.reading import Reading
 from coffee.knowledge.relations import RELATIONS, Inference
 from coffee.language.tokens import Token
-from coffee.names import BUNDLED, LEXICON
+from coffee.names import BUNDLED, LEXICON, downloads
+from coffee.progress import Progress
 from coffee.table import relations_of
 
 if TYPE_CHECKING:
+    from coffee.knowledge.pipeline import KnowledgePipeline
     from coffee.predictor import Model
 
 LANGUAGE_NAMES = {"hi": "Hindi", "en": "English", "name": "name", "other": "other"}
-STEPS = ("1 Language", "2 Devanagari", "3 Cleaning", "4 English", "5 Topic")
+STEPS = ("1 Language", "2 Devanagari", "3 Cleaning", "4 English", "5 Topic asked")
+
+
+class Source(NamedTuple):
+    """A knowledge model and a translator. As text it holds names that the user may have typed, unescaped."""
+
+    knowledge: str
+    translator: str
+
+    def __str__(self) -> str:
+        bundled = "the bundled model, a small generator trained on ATOMIC (not AI2's COMET)"
+        model = bundled if self.knowledge == BUNDLED else f"the checkpoint {self.knowledge}"
+        return f"{model}, with English from {translator_name(self.translator)}"
 
 
 def example_of(table: pd.DataFrame) -> int:
-    """The utterance to open on: short, with context, both languages, and inferences that are not generic."""
+    """The utterance to open on: short, with context, both languages, and inferences that are not the commonest."""
     first = table.head(500)
-    telling = sum(
-        first[f"{relation}.generic"].map(lambda flags: not all(flags[:1])) for relation in relations_of(first)
-    )
+    best = [first[relation].map(lambda found: "".join(found[:1])) for relation in relations_of(first)]
     merits = [
         first["topics"].str.len().between(2, 4),
         first["words"].str.len().between(6, 10),
         first["languages"].map({"hi", "en"}.issubset),
         first["turn"] > 1,
+        first["glosses"].map(lambda glosses: all(glosses[:-1])),  # The last token is mostly punctuation.
         first["coffee"] != "neutral",
         first["coffee"] == first["gold"],
+        *(~answers.isin(answers.mode()) for answers in best),
     ]
-    return int(np.argmax(np.sum(merits, axis=0) + telling))
+    return int(first.index[int(np.argmax(np.sum(merits, axis=0)))])
 
 
 def read_all(model: "Model", turn: Turn) -> Reading:
@@ -50,12 +64,10 @@ def turn_at(results: Results, at: int) -> Turn:
     return next(islice(results.corpus.turns(), at, None))
 
 
-def read_turn(results: Results, at: int, keep: bool = False) -> Reading:
-    """`read_all` for a row of the table. `keep` stores it for `stored_reading`."""
+def store_reading(results: Results, at: int) -> None:
+    """Keep `read_all` of a row of the table, so that it shows before the model has loaded."""
     reading = read_all(results.load_model(), turn_at(results, at))
-    if keep:
-        results.put(f"reading-{at}", np.array([json.dumps(asdict(reading))]))
-    return reading
+    results.put(f"reading-{at}", np.array([json.dumps(asdict(reading))]))
 
 
 def stored_reading(results: Results, at: int) -> Reading | None:
@@ -87,11 +99,26 @@ def inference_table(reading: Reading) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["relation", "meaning", "inference", "probability", "lift", "generic"])
 
 
-def source_name(knowledge: str, translator: str) -> str:
-    """It holds a name that the user may have typed, unescaped."""
-    model = "the bundled model, a small generator trained on ATOMIC (not AI2's COMET)"
-    english = "the bundled lexicon" if translator == LEXICON else f"the translator {translator}"
-    return f"{model if knowledge == BUNDLED else f'the checkpoint {knowledge}'}, with English from {english}"
+def translator_name(translator: str) -> str:
+    return "the bundled lexicon" if translator == LEXICON else f"the translator {translator}"
+
+
+def needed_download(source: Source) -> str:
+    """Its size in words, or nothing if all is on this computer. Only then is the hub not asked."""
+    from coffee.hub import download_size, is_local
+
+    sizes = [download_size(name) for name in downloads(*source) if not is_local(name)]
+    if not sizes:
+        return ""
+    # Some mirrors list files without their sizes.
+    return f"{sum(sizes) / 1e6:,.0f} MB" if all(sizes) else "a size that the hub does not state"
+
+
+def load_source(source: Source, progress: Progress) -> "KnowledgePipeline":
+    progress("Loading the source", 0, 0)
+    from coffee.knowledge.pipeline import KnowledgePipeline
+
+    return KnowledgePipeline(*source, progress)
 
 
 def lambda_sentence(lambda_k: float, lambda_v: float, has_topics: bool) -> str:

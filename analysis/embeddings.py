@@ -4,6 +4,7 @@ from threading import Lock
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.embeddings_pca import SAMPLE, Projection, require, seeded_sample
 from analysis.embeddings_triples import TRIPLES, triple_vectors
@@ -12,9 +13,8 @@ from coffee.cache import SPACES, Results
 from coffee.progress import Progress, silent
 
 FEWEST_FOR_UMAP = 30
-MOST_GROUPS = 8
+MOST_SPEAKERS = 7
 OTHERS = "(others)"
-COLOURINGS = ("gold", "prediction", "error", "speaker")
 
 _FITTING = Lock()  # Two UMAP fits at once can end the process.
 
@@ -23,16 +23,17 @@ def stored_umap(results: Results, space: str, dimensions: int) -> Projection | N
     """None until `fit_umap` has run."""
     require(sum(len(dialogue.turns) for dialogue in results.corpus.dialogues), FEWEST_FOR_UMAP, "UMAP")
     stored = results.get(_umap_name(space, dimensions))
-    return None if stored is None else Projection(stored, tuple(f"UMAP {n + 1}" for n in range(dimensions)))
+    return None if stored is None else _umap_projection(stored)
 
 
-def fit_umap(results: Results, space: str, dimensions: int, progress: Progress = silent) -> None:
+def fit_umap(results: Results, space: str, dimensions: int, progress: Progress = silent) -> Projection:
     """Slow: call it off the page's thread. It waits for any other fit."""
+    progress("Waiting to fit UMAP", 0, 0)
     with _FITTING:
-        if stored_umap(results, space, dimensions):
-            return
+        if stored := stored_umap(results, space, dimensions):
+            return stored
         vectors = results.vectors(space, progress)
-        progress("Starting UMAP, which takes about a minute the first time", 0, 2)
+        progress("Starting UMAP, which takes about a minute the first time", 0, 0)
         from umap import UMAP
 
         progress("Fitting UMAP", 1, 2)
@@ -42,7 +43,7 @@ def fit_umap(results: Results, space: str, dimensions: int, progress: Progress =
         )
         coordinates = np.full((len(vectors), dimensions), np.nan, np.float32)
         coordinates[chosen] = umap.fit_transform(vectors[chosen].astype(np.float32))
-        results.put(_umap_name(space, dimensions), coordinates)
+        return _umap_projection(results.put(_umap_name(space, dimensions), coordinates))
 
 
 def precompute(results: Results, progress: Progress = silent) -> None:
@@ -52,6 +53,11 @@ def precompute(results: Results, progress: Progress = silent) -> None:
         for dimensions in (2, 3):
             fit_umap(results, space, dimensions, progress)
     triple_vectors(results, TRIPLES)
+
+
+def colourings(table: pd.DataFrame) -> list[str]:
+    """What this corpus can be coloured by."""
+    return ["gold", "prediction", "error", "speaker"] if table["gold"].notna().any() else ["prediction", "speaker"]
 
 
 def map_points(rows: pd.DataFrame, projection: Projection, colouring: str, system: str) -> pd.DataFrame:
@@ -68,8 +74,12 @@ def _groups(rows: pd.DataFrame, colouring: str, system: str) -> pd.Series:
         return verdicts.where(rows["gold"].notna(), "no gold label")
     found = values(rows, colouring, system)
     if colouring == "speaker":
-        return found.where(found.isin(found.value_counts().index[:MOST_GROUPS]), OTHERS)
+        return found.where(found.isin(found.value_counts().index[:MOST_SPEAKERS]), OTHERS)
     return found
+
+
+def _umap_projection(coordinates: NDArray[np.float32]) -> Projection:
+    return Projection(coordinates, tuple(f"UMAP {n + 1}" for n in range(coordinates.shape[1])))
 
 
 def _umap_name(space: str, dimensions: int) -> str:

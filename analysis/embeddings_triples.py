@@ -98,9 +98,8 @@ def distance_sentence(distances: pd.DataFrame, sentences: int) -> str:
     before, after = distances.mean()
     change = "drew them closer" if after < before else "moved them apart"
     return (
-        f"Before fine-tuning, the forms of one sentence lie {before:.0%} as far apart as different sentences do; "
-        f"after it, {after:.0%}. For these {sentences} sentences, fine-tuning "
-        f"{'changed little' if abs(after - before) < 0.05 else change}."
+        f"A sentence's forms lie {before:.0%} as far apart as different sentences before fine-tuning, and {after:.0%} "
+        f"after: it {'changed little' if abs(after - before) < 0.05 else change} (n = {sentences})."
     )
 
 
@@ -109,5 +108,5 @@ def input_sentence(text_form: str) -> str:
     gloss = _GLOSSES[text_form]
     return (
         "Before and after fine-tuning alike, the backbone reads each utterance in lower case and one Roman spelling"
-        f"{gloss}." + (" So the languages start closer together than they would as raw text." if gloss else "")
+        f"{gloss}." + (" Some of the closeness may be owed to that English." if gloss else "")
     )

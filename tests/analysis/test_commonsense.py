@@ -9,13 +9,14 @@ from sklearn.metrics import adjusted_mutual_info_score
 from analysis import commonsense
 from analysis.commonsense import (
     associations,
+    closest_pair,
     infer_all,
     information_sentence,
     label_column,
+    leading_inferences,
     pair_rows,
     relation_information,
     stored_inferences,
-    strongest,
     with_labels,
 )
 from coffee.cache import Results
@@ -75,7 +76,9 @@ def test_associations_of_a_two_by_two_table():
     oracle = chi2_contingency([[8, 2], [7, 23]], correction=False)
     assert pairs["expected"].tolist() == pytest.approx(oracle.expected_freq.ravel())
     assert pairs["residual"].tolist() == pytest.approx(oracle.statistic**0.5 * np.array([1, -1, -1, 1]))
-    assert strongest(pairs)[["emotion", "inference"]].to_numpy().tolist() == [["fear", "to hide"], ["joy", "to sing"]]
+    assert pairs["close"].tolist() == [True, False, False, True]
+    assert leading_inferences(pairs) == ["to hide", "to sing"]
+    assert closest_pair(pairs.iloc[1:]) == {"inference": "to sing", "emotion": "joy"}
     assert pair_rows(table_of(["x"] * 40), rows, "xWant", "to hide", "joy").index.tolist() == [8, 9]
 
 
@@ -110,7 +113,7 @@ def test_stored_inferences_keep_their_rows():
     infer_all(results)
     stored = stored_inferences(results)
     assert stored["xNeed"].to_dict() == {1: "xNeed home party", 3: "xNeed fear"}
-    assert stored["oEffect"].tolist() == ["", ""]
+    assert stored["oEffect"].tolist() == ["(none)", "(none)"]
 
 
 @pytest.mark.parametrize(("texts", "kept"), [(["party"] * 20, 5), (["kya"], 0)])

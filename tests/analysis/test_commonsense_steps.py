@@ -3,13 +3,13 @@ from types import SimpleNamespace
 import pytest
 
 from analysis.commonsense_steps import (
+    Source,
     attended_turns,
     attention_sentence,
     example_of,
     inference_table,
     lambda_sentence,
-    read_turn,
-    source_name,
+    store_reading,
     stored_reading,
     word_steps,
 )
@@ -51,9 +51,8 @@ def test_a_kept_reading_comes_back_whole():
     pipeline = SimpleNamespace(infer=lambda events: [READING.inferences])
     model = SimpleNamespace(read=lambda turns: [{READING.text: READING}[turns[0].text]], pipeline=pipeline)
     results = Results(read_text(f"Dev: Kya hua?\nAnu: {READING.text}"), lambda: model)
-    assert read_turn(results, 1) == READING
     assert stored_reading(results, 1) is None
-    read_turn(results, 1, keep=True)
+    store_reading(results, 1)
     assert stored_reading(results, 1) == READING
 
 
@@ -90,5 +89,5 @@ def test_lambda_in_words():
 
 
 def test_the_bundled_source_is_not_passed_off_as_comet():
-    assert "not AI2's COMET" in source_name("bundled", "lexicon")
-    assert source_name("a/comet", "b/marian") == "the checkpoint a/comet, with English from the translator b/marian"
+    assert "not AI2's COMET" in str(Source("bundled", "lexicon"))
+    assert str(Source("a/comet", "b/marian")) == "the checkpoint a/comet, with English from the translator b/marian"

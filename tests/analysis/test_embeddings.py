@@ -91,9 +91,9 @@ def test_filtering_leaves_points_where_they_were():
 
 
 def test_rare_speakers_share_a_group():
-    table = table_of(["a"] * 18, speaker=list("abcdefgh" * 2 + "yz"))
-    groups = map_points(table, pca(cloud(18), 3), "speaker", "coffee")["group"]
-    assert groups.tolist() == [*"abcdefgh" * 2, OTHERS, OTHERS]
+    table = table_of(["a"] * 16, speaker=list("abcdefg" * 2 + "yz"))
+    groups = map_points(table, pca(cloud(16), 3), "speaker", "coffee")["group"]
+    assert groups.tolist() == [*"abcdefg" * 2, OTHERS, OTHERS]
 
 
 def test_distances_are_relative_to_other_sentences():
