@@ -36,5 +36,5 @@ def test_a_bar_chooses_the_relation_and_a_cell_lists_its_utterances(server, visi
     tab.click_point("pairs", last)
     rows = [json.loads(line) for line in tab.download("pair", "JSON Lines").splitlines()]
     inference, emotion = cells["customdata"][last]
-    assert [row["gold"] for row in rows] == [emotion] * int(shown[-1].rstrip("▲"))
+    assert [row["gold"] for row in rows] == [emotion] * int(shown[last].rstrip("▲"))
     expect(tab.cards.first.locator(".inferences")).to_contain_text(inference)
