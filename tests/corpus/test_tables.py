@@ -56,7 +56,7 @@ def test_meld_columns():
         ("episode,text\na,ek\nb,do", {"a": ["ek"], "b": ["do"]}),
         ("turn,text\n1,ek\n2,do\n1,teen\n2,chaar", {"0": ["ek", "do"], "1": ["teen", "chaar"]}),
         ("dialogue,turn,text\nx,2,ek\nx,1,do\nx,2,teen", {"x": ["ek", "do", "teen"]}),
-        ("text\n'=1\n'-_-\n'tis\n''=1\n'", {"0": ["=1", "-_-", "'tis", "''=1", "'"]}),
+        ("text\n'=1\n'-_-\n'tis\n''=1\n'", {"0": ["=1", "-_-", "'tis", "'=1", "'"]}),
     ],
 )
 def test_tables_as_people_make_them(text, expected):
