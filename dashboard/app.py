@@ -9,6 +9,7 @@ from dashboard.choice import chosen_model_folder, show_in_url
 from dashboard.models import model_job
 from dashboard.parts.messages import plain_errors
 from dashboard.parts.sidebar import sidebar
+from dashboard.parts.utterance_dialog import show_opened_utterance
 from dashboard.settings import SETTINGS
 
 PARTS = Path(__file__).parent / "parts"
@@ -51,6 +52,7 @@ with plain_errors():
     try:
         show_in_url()
         sidebar(with_corpus=page.title != "Live")
+        show_opened_utterance(page.title)
         page.run()
     finally:
         # Last, because importing torch would slow the drawing of the first page.

@@ -84,9 +84,12 @@ def ready_view() -> View | None:
     return _view_of(job.result()) if settled(job) else None
 
 
-def current_model() -> "Model | None":
-    """None while the model loads or if that failed, with progress or a retry drawn in its place."""
-    return outcome_of(model_job(chosen_model_folder()))
+def current_model(key: str = "") -> "Model | None":
+    """None while the model loads or if that failed, with progress or a retry drawn in its place.
+
+    `key` is needed only where the page may draw that too.
+    """
+    return outcome_of(model_job(chosen_model_folder()), key)
 
 
 def _view_of(predicted: Predicted) -> View:
