@@ -26,12 +26,17 @@ class Group:
 
 
 def contrast(
-    table: pd.DataFrame, target: Group, reference: Group, least_g2: float
+    table: pd.DataFrame, target: Group, reference: Group, least_g2: float, fewest_dialogues: int
 ) -> tuple[pd.DataFrame, pd.Index, pd.Index]:
-    """`keyness`, and the index of each group. G² needs separate groups, so a row in both counts only for `target`."""
+    """`keyness`, and the index of each group. G² needs separate groups, so a row in both counts only for `target`.
+
+    A word must occur in `fewest_dialogues` of the group that it is typical of, or one scene's topic would rank first.
+    """
     ours = target.index(table)
     theirs = reference.index(table).difference(ours)
-    return keyness(table.loc[ours], table.loc[theirs], least_g2), ours, theirs
+    words = keyness(table.loc[ours], table.loc[theirs], least_g2)
+    spread = words["dialogues"].where(words["log_ratio"] > 0, words["reference_dialogues"])
+    return words[spread >= fewest_dialogues], ours, theirs
 
 
 def keyness(target: pd.DataFrame, reference: pd.DataFrame, least_g2: float = 6.63) -> pd.DataFrame:

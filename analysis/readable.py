@@ -146,7 +146,7 @@ def calibration_table(found: Calibration) -> pd.DataFrame:
 def calibration_sentence(found: Calibration, system: str) -> str:
     bins = found.bins[found.bins["system"] == system]
     sure, right = ((bins[column] * bins["n"]).sum() / bins["n"].sum() for column in ("confidence", "accuracy"))
-    return f"{SYSTEM_NAMES[system]}: {sure:.0%} sure on average, and right {right:.0%} of the time"
+    return f"{SYSTEM_NAMES[system]}: {sure:.0%} sure on average, {right:.0%} right"
 
 
 def _both_systems(scores: pd.DataFrame, measure: str, suffix: str = "") -> dict[str, pd.Series]:

@@ -57,11 +57,16 @@ def doubtful_gold(table: pd.DataFrame) -> pd.DataFrame:
     Adds `suggested`, and the systems' mean `suggested_probability` and `gold_probability`, whose difference is the
     `margin` that ranks them. It is a queue for a person to review: the model may well be the one that is wrong.
     Gold labels that the model does not know are left out, as it could never agree with them.
+
+    The systems share a backbone and so agree on most errors. As in confident learning (Northcutt et al. 2021), the
+    suggestion must therefore be at least as probable as it is, on average, where it is the gold label.
     """
     rows = labelled(table)
     labels = pd.Index(labels_of(rows))
-    rows = rows[(rows["plain"] == rows["coffee"]) & ~is_right(rows, "coffee") & rows["gold"].isin(labels)]
+    rows = rows[rows["gold"].isin(labels)]
     mean = np.mean([probabilities(rows, system) for system in SYSTEMS], axis=0)
     suggested, gold = (mean[np.arange(len(rows)), labels.get_indexer(pd.Index(rows[c]))] for c in ("coffee", "gold"))
     queue = rows.assign(suggested=rows["coffee"], suggested_probability=suggested, gold_probability=gold)
-    return queue.assign(margin=suggested - gold).sort_values("margin", ascending=False, kind="stable")
+    usual = rows["coffee"].map(queue.groupby("gold")["gold_probability"].mean()).fillna(0)
+    disputed = (rows["plain"] == rows["coffee"]) & ~is_right(rows, "coffee") & (usual <= suggested)
+    return queue.assign(margin=suggested - gold)[disputed].sort_values("margin", ascending=False, kind="stable")

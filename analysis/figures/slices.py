@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
-from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES
+from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES, colour, icon
 from coffee.table import SYSTEMS
 
 CLEAR = "rgba(0,0,0,0)"
@@ -29,16 +29,19 @@ def systems_figure(scores: pd.DataFrame, group: str, measure: str, suffix: str =
             _bars(scores.index, value, scores["n"]).update(
                 name=SYSTEM_NAMES[system],
                 marker={"color": SYSTEM_COLOURS[system], "pattern_shape": "/" * (system == "plain"), "pattern_size": 5},
-                error_y={"color": GREY, "thickness": 1.5, "width": 3, **whiskers},
+                marker_opacity=0.55,  # Or the whisker would not show inside its bar.
+                error_y={"color": GREY, "thickness": 2, "width": 4, **whiskers},
             )
         )
     return _laid_out(bars, _ticks(scores.index, scores["n"]), group, measure).update_yaxes(range=[0, 1.03])
 
 
-def measure_figure(values: pd.Series, sizes: pd.Series, group: str) -> go.Figure:
-    """One named measure for groups of these sizes."""
-    bars = _bars(values.index, values, sizes).update(marker_color=SYSTEM_COLOURS["coffee"])
-    return _laid_out([bars], _ticks(values.index, sizes), group, str(values.name))
+def measure_figure(values: pd.Series, sizes: pd.Series, emotions: bool) -> go.Figure:
+    """One named measure for groups of these sizes. `emotions` get their own colours and icons."""
+    labels = [f"{label} {icon(label)}" if emotions else label for label in values.index]
+    colours = [colour(label) for label in values.index] if emotions else SYSTEM_COLOURS["coffee"]
+    bars = _bars(values.index, values, sizes).update(marker_color=colours)
+    return _laid_out([bars], _ticks(labels, sizes), str(values.index.name), str(values.name))
 
 
 def key_words_figure(words: pd.DataFrame, names: tuple[str, str], most: int = 12) -> go.Figure:
@@ -46,13 +49,13 @@ def key_words_figure(words: pd.DataFrame, names: tuple[str, str], most: int = 12
     numbered = words.assign(place=range(len(words)))
     sides = numbered[numbered["log_ratio"] > 0].head(most), numbered[numbered["log_ratio"] < 0].tail(most)
     bars, start = [], 0
-    for side, name, count, colour in zip(sides, names, ("count", "reference_count"), ("coffee", "plain"), strict=True):
+    for side, name, count, shade in zip(sides, names, ("count", "reference_count"), ("coffee", "plain"), strict=True):
         bars.append(
             _bars(side.index, side["log_ratio"], side[count]).update(
                 x=list(range(start, start + len(side))),
                 customdata=[[place] for place in side["place"].tolist()],
                 name=_short(name, 50),
-                marker_color=SYSTEM_COLOURS[colour],
+                marker_color=SYSTEM_COLOURS[shade],
             )
         )
         start += len(side)

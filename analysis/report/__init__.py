@@ -1,6 +1,7 @@
 """The error analysis as one HTML file, which opens offline and asks no server for anything."""
 
 from base64 import b64encode
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def report(table: pd.DataFrame, corpus: Corpus, card: Card, model: str, where: F
         "table": _table,
         "figure": _figure,
         "emotion": emotion_chip,
-        "card": lambda number: card_html(table.iloc[number], earlier_turns(table, number, _EARLIER_TURNS)),
+        "card": partial(_card, table),
         "counted": readable.counted,
     }
     page = templates.get_template("page.html").render(
@@ -52,8 +53,12 @@ def report(table: pd.DataFrame, corpus: Corpus, card: Card, model: str, where: F
     return page.encode(errors="replace")
 
 
+def _card(table: pd.DataFrame, number: int) -> str:
+    return card_html(table.iloc[number], earlier_turns(table, number, _EARLIER_TURNS))
+
+
 def _table(frame: pd.DataFrame) -> str:
-    columns = frame.reset_index(allow_duplicates=True) if frame.index.name else frame
+    columns = frame.reset_index(names=str(frame.index.name).capitalize()) if frame.index.name else frame
     return columns.to_html(index=False, border=0, na_rep="–", float_format="{:z.2f}".format)
 
 

@@ -35,7 +35,7 @@ def sections(table: pd.DataFrame, rows: pd.DataFrame, where: Filter) -> dict[str
         "mixing_sentence": readable.mixing_sentence(rows),
         "mixing": readable.mixing_table(rows, "gold" if scored else "prediction"),
         "measures": MEASURES.values(),
-        "notes": tagged.rename_axis("category"),
+        "notes": tagged.rename_axis("category").rename(columns={"share": "Share", "corrected": "Label corrected"}),
         "scored": _scores(rows) | _slices(table, where) | _errors(rows) | _calibration(rows) if scored else None,
     }
 

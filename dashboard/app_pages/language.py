@@ -53,7 +53,7 @@ def mixing_measures() -> None:
         return
     frame = view.of_rows(readable.mixing_table, GROUPS[unit], view.system)
     largest, labels = frame.head(MOST_GROUPS), frame.index.tolist()
-    drawing = measure_figure(largest[readable.POOLED_NAMES[measure]], largest["n"], str(frame.index.name))
+    drawing = measure_figure(largest[readable.POOLED_NAMES[measure]], largest["n"], GROUPS[unit] != "speaker")
     hint = f"{MEASURES[measure]} {POOLED if measure == 'cmi' else ''}"
     chart_or_table(drawing, frame, labels, key="mixing", alt=f"Code-mixing {unit.lower()}", hint=hint)
     slice_utterances(view, labels, partial(view.filter.narrowed, GROUPS[unit]), key="mixing", scored=False)
@@ -78,8 +78,8 @@ def errors_against_mixing() -> None:
 SECTIONS = {
     "Code-mixing": mixing_measures,
     "Errors and mixing": errors_against_mixing,
-    "Concordance": partial(concordance_lines, view),
-    "Key words": partial(key_words, view),
+    "Concordance": lambda: concordance_lines(view),
+    "Key words": lambda: key_words(view),
 }
 for tab, section in zip(st.tabs(list(SECTIONS), key="show", bind="query-params"), SECTIONS.values(), strict=True):
     if tab.open:

@@ -46,12 +46,14 @@ def probabilities() -> None:
 
 def review_queue() -> None:
     need_gold(view.rows)
-    queue = view.of_rows(doubtful_gold)
+    queue = view.of_table(doubtful_gold)  # What is usual for a label must not depend on the filter.
+    queue = queue[queue.index.isin(view.rows.index)]
     reviewed = queue[["tag", "note", "corrected"]].ne("").any(axis="columns")
     st.markdown(
         f"**{readable.counted(len(queue), 'gold label')} that both systems dispute**, of which you have reviewed "
         f"{reviewed.sum():,}.",
-        help="Both systems chose the same other label. The queue starts where they favour it most over the gold one.",
+        help="Both systems chose the same other label, and are at least as sure of it as they usually are where it is "
+        "right. The queue starts where they favour it most over the gold one.",
     )
     st.caption(
         "The model may well be the one that is wrong. Open an utterance to give it a category, a note or a corrected "

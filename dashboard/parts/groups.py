@@ -93,4 +93,4 @@ def _pick(key: str, label: str) -> None:
 
 
 def _two_decimals(frame: pd.DataFrame) -> dict[str, Any]:
-    return {column: st.column_config.NumberColumn(format="%.2f") for column in frame.select_dtypes(float)}
+    return {str(column): st.column_config.NumberColumn(format="%.2f") for column in frame.select_dtypes(float)}

@@ -47,7 +47,8 @@ def key_words(view: View) -> None:
         start = len(others) - 1 if groups[first].correct is None else 0
         second = st.selectbox("Against", others, start, key=f"key-words-against-{groups[first].correct}", width=320)
         strictness = st.selectbox("Threshold", _LEAST_G2, key="threshold", bind="query-params", width=140)
-    words, *indices = view.of_table(contrast, groups[first], others[second], _LEAST_G2[strictness])
+        fewest = st.number_input("Fewest dialogues", 1, value=3, key="dialogues", bind="query-params", width=140)
+    words, *indices = view.of_table(contrast, groups[first], others[second], _LEAST_G2[strictness], fewest)
     typical = int((words["log_ratio"] > 0).sum())
     st.markdown(
         f"**{counted(typical, 'word')} typical of the first group** (n = {len(indices[0]):,}), "
@@ -55,13 +56,14 @@ def key_words(view: View) -> None:
         help=_METHOD,
     )
     if words.empty:
+        st.caption("Loosen the threshold, ask for fewer dialogues, or choose larger groups.")
         return
     labels, names = words.index.tolist(), (first, second)
     drawing, frame = key_words_figure(words, names), words.rename(columns=_HEADINGS)
     chart_or_table(drawing, frame, labels, key="key-words", alt="The words typical of each group", hint=_HINT)
     with st.container(horizontal=True):
         word = group_picker(labels, key="key-words", label="Utterances with")
-        side = names.index(st.selectbox("In", names, int(words.at[word, "log_ratio"] < 0), width=320))
+        side = st.selectbox("In", (0, 1), int(labels.index(word) >= typical), lambda place: names[place], width=320)
     found = rows_with(view.table.loc[indices[side], ["standards"]], word).index
     utterance_list(view, found, key="key-word-utterances", about=f"with “{as_markdown(word)}”")
 
@@ -69,7 +71,7 @@ def key_words(view: View) -> None:
 def _groups(view: View) -> dict[str, Group]:
     """The first is the default."""
     where, system, scored = view.filter, SYSTEM_NAMES[view.system].lower(), view.rows["gold"].notna().any()
-    groups = {}
+    groups: dict[str, Group] = {}
     if scored:
         groups |= {f"Errors {system}": Group(where, False), f"Correct answers {system}": Group(where, True)}
     if where:

@@ -39,6 +39,12 @@ def test_one_word_or_none():
 
 def test_errors_against_the_rest_share_no_row_and_an_unlabelled_row_is_no_error():
     table = table_of(["darr", "darr", "ghar", "ghar"], gold=["fear", "fear", "neutral", None], speaker=list("ABAA"))
-    words, errors, rest = contrast(table, Group(Filter(speaker="A"), correct=False), Group(Filter()), 0)
+    words, errors, rest = contrast(table, Group(Filter(speaker="A"), correct=False), Group(Filter()), 0, 1)
     assert (errors.tolist(), rest.tolist()) == ([0], [1, 2, 3])
     assert words.loc["darr", ["count", "reference_count"]].tolist() == [1, 1]
+
+
+def test_a_word_of_one_dialogue_can_be_left_out():
+    table = table_of(["darr darr darr kya", "kya", "ghar", "ghar"], dialogue=list("abcd"), speaker=list("AABB"))
+    words, _, _ = contrast(table, Group(Filter(speaker="A")), Group(Filter()), 0, 2)
+    assert words.index.tolist() == ["kya", "ghar"]

@@ -48,7 +48,7 @@ def test_one_utterance_claims_nothing():
 def test_calibration_in_words():
     sure, right = TABLE["plain_confidence"].mean(), (TABLE["plain"] == TABLE["gold"]).mean()
     found = calibration(TABLE)
-    assert f"{sure:.0%} sure on average, and right {right:.0%}" in readable.calibration_sentence(found, "plain")
+    assert f"{sure:.0%} sure on average, {right:.0%} right" in readable.calibration_sentence(found, "plain")
     assert [len(rows) for rows in found.rows] == readable.calibration_table(found)["n"].tolist()
 
 

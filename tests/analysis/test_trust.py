@@ -40,6 +40,11 @@ def test_the_queue_holds_what_both_systems_dispute_most_doubtful_first():
     assert doubtful_gold(table_of(["ghar"])).empty
 
 
+def test_a_suggestion_less_sure_than_usual_for_its_label_is_no_reason_for_doubt():
+    joy = [0.9, 0.7, 0.75, 0.85]  # Where gold is joy, the mean is 0.8.
+    assert doubtful_gold(joy_or_fear(["joy", "joy", "fear", "fear"], joy, joy)).index.tolist() == [13]
+
+
 @pytest.mark.parametrize("table", [table_of([]), table_of(["ghar"], gold=None)])
 def test_trust_needs_gold(table):
     with pytest.raises(CoffeeError, match="gold"):

@@ -75,12 +75,14 @@ def test_a_group_of_the_users_own_column_becomes_the_filter_and_stays_out_of_the
 
 def test_a_saved_slice_stands_against_the_rest(start):
     notes.save_slice("Dev", Filter(speaker="Dev"))
-    app = start(table_of(["darr hai"] * 6 + ["ghar hai"] * 9, speaker=["Dev"] * 6 + ["Anu"] * 9))
+    app = start(
+        table_of(["darr hai"] * 6 + ["ghar hai"] * 9, speaker=["Dev"] * 6 + ["Anu"] * 9, dialogue=list("abc") * 5)
+    )
     assert "**6 utterances** with “darr”" in show(app, "language", "Key words", **{"key-words-of": "Saved: Dev"})
 
 
 def test_a_reviewed_label_leaves_the_queue(start):
-    table = table_of(["ghar", "darr", "kya"], gold=["joy", "fear", "neutral"])
+    table = table_of(["ghar", "darr", "kya"], gold=["joy", "fear", None])
     notes.save_note(notes.attach(table).iloc[0], notes.Note(), notes.Note(corrected="neutral"))
     text = show(start(table), "trust", "Doubtful gold", unreviewed=True)
     assert "**2 gold labels that both systems dispute**, of which you have reviewed 1" in text
