@@ -54,7 +54,8 @@ def legend_html() -> str:
     words = " ".join(_word(name, language, name) for language, name in _LANGUAGES.items())
     return (
         f'<div class="utterance"><p class="said">{words}</p><p class="aside">Point at a word for its gloss. '
-        'An inference <i class="generic">in brackets</i> is generic: it is as likely for any utterance.</p></div>'
+        'An inference <i class="generic">in brackets</i> is generic: it is as likely for any utterance. '
+        "In inferences, PersonX is the speaker and PersonY someone else.</p></div>"
     )
 
 

@@ -23,13 +23,15 @@ from coffee.training.examples import Examples
 from coffee.training.learner import Learner
 from coffee.training.loop import Run
 from coffee.training.recipes import RECIPES, Recipe
+from coffee.training.train import cast_of
 
-SMALL = replace(RECIPES["small"], epochs=3, model=replace(RECIPES["small"].model, labels=tuple(EMOTIONS)))
+SMALL = replace(RECIPES["small"], model=replace(RECIPES["small"].model, labels=tuple(EMOTIONS)))
 LEVERS = {
     "as it is": SMALL,
     "MELD warm-up": SMALL,
     "no written dialogues": SMALL,
     "Hinglish input": replace(SMALL, model=replace(SMALL.model, text_form="text")),
+    "Hinglish and gloss input": replace(SMALL, model=replace(SMALL.model, text_form="text+gloss")),
     "no weight averaging": replace(SMALL, averaging=0),
     "no masking": replace(SMALL, masking=0),
     "another seed": replace(SMALL, seed=1),
@@ -38,6 +40,8 @@ LEVERS = {
 
 def trial(lever: str, pipeline: KnowledgePipeline, meld: str) -> dict[str, Any]:
     recipe = LEVERS[lever]
+    cast = cast_of([coffee.read("emasac:train")])
+    recipe = replace(recipe, model=replace(recipe.model, cast=cast))
 
     def examples(*corpora: coffee.Corpus) -> Examples:
         return Examples.of([d for corpus in corpora for d in corpus.dialogues], pipeline, recipe.model, silent)

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi, constants, hf_hub_download, snapshot_download
+from huggingface_hub import HfApi, RepoFile, constants, hf_hub_download, snapshot_download
 from huggingface_hub.errors import HFValidationError
 from tqdm import tqdm
 
@@ -37,12 +37,9 @@ def _unavailable(name: str) -> CoffeeError:
 def _files(name: str) -> dict[str, int]:
     """The size of each file that loading needs, weights last."""
     try:
-        listed = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
-    except (
-        Exception
-    ) as error:  # The hub client passes on its transport's errors, which share no base class with its own.
+        sizes = {file.path: file.size for file in HfApi().list_repo_tree(name) if isinstance(file, RepoFile)}
+    except Exception as error:  # The hub client passes on its transport's errors, which share no base with its own.
         raise _unavailable(name) from error
-    sizes = {file.rfilename: file.size or 0 for file in listed if "/" not in file.rfilename}
     kinds = ([file for file in sizes if Path(file).match(pattern)] for pattern in _WEIGHTS)
     wanted = [file for file in sizes if file.endswith(_COMPANIONS)] + next(filter(None, kinds), [])
     return {file: sizes[file] for file in wanted}

@@ -31,8 +31,6 @@ from coffee.tabulate import tabulate
 Spoken = tuple[str, Reading]
 """A speaker, and what the pipeline made of their words."""
 
-_PART = 384
-"""Turns between reports of progress."""
 _GROUP = 2000
 """Turns of whole dialogues that are held in memory together."""
 
@@ -53,6 +51,7 @@ class Model:
         self.pipeline = KnowledgePipeline(self.card.config.knowledge, self.card.config.translator)
         self._device = best_device()
         self._dtype = dtype or best_dtype(self._device)
+        self._part = 384 if self._device.type == "cpu" else _GROUP  # Turns between reports of progress.
         self.config, self.backbone, self.classifier = load_model(folder, self.pipeline.encoder.width, self._dtype)
         self.backbone.to(self._device)
         self.classifier.network.to(self._device)
@@ -98,9 +97,9 @@ class Model:
             turns = [turn for dialogue in group for turn in dialogue.turns]
             readings: list[Reading] = []
             encoded: list[tuple[Tensor, bool]] = []
-            for first in range(0, len(turns), _PART):
+            for first in range(0, len(turns), self._part):
                 progress("Predicting", start + first, total)
-                readings += self.read(turns[first : first + _PART])
+                readings += self.read(turns[first : first + self._part])
                 encoded += self._encoded(readings[first:])
             speakers = [[turn.speaker for turn in dialogue.turns] for dialogue in group]
             rows = slice(start, start := start + len(turns))
@@ -114,7 +113,7 @@ class Model:
         encoder = self._pretrained if pretrained else self.backbone
         parts = (
             encoder.encode([backbone_text(reading, self.config.text_form) for reading in self.read(part)]).half()
-            for part in in_parts(turns, _PART, "Encoding", progress)
+            for part in in_parts(turns, self._part, "Encoding", progress)
         )
         return torch.cat(list(parts)).numpy()
 
@@ -130,7 +129,7 @@ class Model:
     ) -> tuple[list[PredictedTurn], NDArray[np.float32], NDArray[np.float32]]:
         """The predictions, the turn vectors and the fused vectors."""
         turns, layout = torch.stack([vector for vector, _ in encoded]), Layout.of(speakers)
-        opinions = self.classifier.opinions(turns, Inputs.of(readings, self.pipeline, self.config), layout)
+        opinions = self.classifier.opinions(turns, Inputs.of(speakers, readings, self.pipeline, self.config), layout)
         probabilities = self.classifier.probabilities(opinions)
         plain, coffee = (
             [Prediction(dict(zip(self.config.labels, row, strict=True))) for row in probabilities[system].tolist()]

@@ -25,7 +25,7 @@ class Classifier(nn.Module):
 
     def __init__(self, config: ModelConfig, turn_width: int, sentence_width: int) -> None:
         super().__init__()
-        dense_width = sentence_width * (1 + len(config.relations))
+        dense_width = sentence_width * (1 + len(config.relations)) + len(config.cast)
         self.network = Network(config, turn_width, sentence_width)
         self.ngrams = nn.ModuleDict({head: NgramBranch(dense_width, len(config.labels)) for head in config.heads})
         self.blends: dict[str, Blend] = {}

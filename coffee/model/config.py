@@ -12,6 +12,8 @@ LORA_SCALE = 2
 class ModelConfig:
     labels: tuple[str, ...] = ()
     """Set by training, from the data."""
+    cast: tuple[str, ...] = ()
+    """Set by training: the speakers who say enough for their habits to be learnt. See `inputs.cast_vectors`."""
     backbone: str = "FacebookAI/roberta-base"
     relations: tuple[str, ...] = ("xWant", "oReact")
     knowledge: str = BUNDLED

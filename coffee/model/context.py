@@ -8,9 +8,13 @@ import torch
 from torch import Tensor, nn
 
 
+def speaker_key(name: str) -> str:
+    return name.strip().casefold()
+
+
 @dataclass(frozen=True)
 class Layout:
-    """Which of a row of turns belong together. Names only say who is who: the model never sees them."""
+    """Which of a row of turns belong together."""
 
     dialogues: list[list[int]]
     speakers: list[list[int]]
@@ -23,7 +27,7 @@ class Layout:
         turns = ((number, name) for number, names in enumerate(dialogues) for name in names)
         for row, (number, name) in enumerate(turns):
             by_dialogue[number].append(row)
-            by_speaker[number, name.strip().casefold()].append(row)
+            by_speaker[number, speaker_key(name)].append(row)
         position = torch.tensor([turn for names in dialogues for turn in range(len(names))])
         return cls(list(by_dialogue.values()), list(by_speaker.values()), position)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import torch
 from scipy import sparse
@@ -12,6 +13,7 @@ from coffee.encoder import Text
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.knowledge.reading import Reading
 from coffee.model.config import ModelConfig
+from coffee.model.context import speaker_key
 from coffee.model.ngrams import ngram_counts
 
 
@@ -47,6 +49,22 @@ def commonsense_for(head: str, topics: Tensor, inferences: Tensor) -> Tensor:
     return inferences
 
 
+def cast_vectors(speakers: Sequence[Sequence[str]], cast: Sequence[str]) -> Tensor:
+    """[turns, cast]: who speaks, once two of the training cast have spoken in the dialogue.
+
+    One alone is more likely a namesake, who should not inherit a character's habits.
+    """
+    vectors = torch.zeros(sum(map(len, speakers)), len(cast))
+    rows = count()
+    for names in speakers:
+        heard = set()
+        for name, row in zip(map(speaker_key, names), rows, strict=False):
+            if name in cast:
+                heard.add(name)
+                vectors[row, cast.index(name)] = float(len(heard) > 1)
+    return vectors
+
+
 @dataclass(frozen=True)
 class Inputs:
     """A row an utterance."""
@@ -55,14 +73,22 @@ class Inputs:
     commonsense: dict[str, Tensor]
     """By head."""
     counts: sparse.csr_array
+    cast: Tensor
 
     @classmethod
-    def of(cls, readings: Sequence[Reading], pipeline: KnowledgePipeline, config: ModelConfig) -> "Inputs":
+    def of(
+        cls,
+        speakers: Sequence[Sequence[str]],
+        readings: Sequence[Reading],
+        pipeline: KnowledgePipeline,
+        config: ModelConfig,
+    ) -> "Inputs":
+        """`speakers` are by dialogue, and `readings` end to end."""
         topics = pipeline.topic_vectors(readings)
         inferences = pipeline.inference_vectors(readings, config.relations)
         commonsense = {head: commonsense_for(head, topics, inferences) for head in config.heads}
-        return cls(topics, commonsense, ngram_counts(readings))
+        return cls(topics, commonsense, ngram_counts(readings), cast_vectors(speakers, config.cast))
 
     def dense(self, head: str) -> Tensor:
         """What the n-gram branch gets besides n-grams. The scales, chosen on validation, set how far it trusts each."""
-        return torch.cat([0.5 * self.topics, 0.25 * self.commonsense[head]], -1)
+        return torch.cat([0.5 * self.topics, 0.25 * self.commonsense[head], 0.3 * self.cast], -1)

@@ -1,13 +1,13 @@
 """Sets each head's blend on validation."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import torch
 from scipy.optimize import minimize_scalar
 from sklearn.metrics import f1_score
 from torch import Tensor
+from torch.nn import functional as F
 
 from coffee.model.blend import Blend
 from coffee.table import SYSTEMS
@@ -20,22 +20,15 @@ def f1(probabilities: Tensor, targets: Tensor, average: str) -> float:
     return float(f1_score(targets, probabilities.argmax(-1), average=average))
 
 
-def calibrate(logits: Logits, targets: Tensor, frequencies: Tensor) -> dict[str, Blend]:
-    """Three numbers a head, since more would fit the noise of a small validation set.
+def calibrate(logits: Logits, targets: Tensor) -> dict[str, Blend]:
+    """All heads share the network's share and the labels' offsets, which are chosen for the two main heads alike.
 
-    All heads share the network's share and a lift for rare labels, chosen for the main heads' weighted and macro F1.
     Each then gets the temperature at which its validation labels are likeliest.
     """
-    rarity = -(frequencies.clamp(min=1) / frequencies.max()).log()
-    candidates = [
-        Blend(share, tuple((lift * rarity).tolist()), 1.0)
-        for share, lift in product((0.3, 0.4, 0.5, 0.6, 0.7), (0.0, 0.05, 0.1, 0.15, 0.2, 0.3))
-    ]
-
-    def merit(blend: Blend) -> float:
-        return sum(f1(blend(*logits[head]), targets, kind) for head in SYSTEMS for kind in ("weighted", "macro"))
-
-    best = max(candidates, key=merit)
+    main = [torch.cat(part) for part in zip(*(logits[head] for head in SYSTEMS), strict=True)]
+    both = targets.repeat(len(SYSTEMS))
+    share = min((0.3, 0.4, 0.5, 0.6, 0.7), key=lambda s: F.cross_entropy(torch.lerp(main[1], main[0], s), both).item())
+    best = Blend(share, _offsets(torch.lerp(main[1], main[0], share), both), 1.0)
 
     def tempered(head: str) -> Blend:
         def surprise(temperature: float) -> float:
@@ -45,3 +38,21 @@ def calibrate(logits: Logits, targets: Tensor, frequencies: Tensor) -> dict[str,
         return replace(best, temperature=float(minimize_scalar(surprise, bounds=(0.3, 4)).x))
 
     return {head: tempered(head) for head in logits}
+
+
+def _offsets(logits: Tensor, targets: Tensor) -> tuple[float, ...]:
+    """Maximises a smooth weighted plus macro F1. Unlike a search over F1 itself, it does not chase single utterances."""
+    gold = F.one_hot(targets, logits.shape[1]).float()
+    offsets = torch.zeros(logits.shape[1], requires_grad=True)
+    optimiser = torch.optim.LBFGS([offsets], max_iter=30, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        chosen = ((logits + offsets) / 0.1).softmax(-1)
+        scores = 2 * (chosen * gold).sum(0) / (chosen.sum(0) + gold.sum(0)).clamp(min=1)
+        value = 0.02 * offsets.square().sum() - scores.mean() - scores @ gold.mean(0)
+        value.backward()
+        return value
+
+    optimiser.step(loss)
+    return tuple(offsets.tolist())

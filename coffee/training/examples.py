@@ -41,7 +41,9 @@ class Examples:
         return cls(
             [backbone_text(reading, config.text_form) for reading in readings],
             [turn.speaker for turn in turns],
-            Inputs.of(readings, pipeline, config),
+            Inputs.of(
+                [[turn.speaker for turn in dialogue.turns] for dialogue in dialogues], readings, pipeline, config
+            ),
             torch.tensor([config.labels.index(turn.gold) if turn.gold else UNLABELLED for turn in turns]),
             spans([len(dialogue.turns) for dialogue in dialogues]),
         )

@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import reduce
 from torch import Tensor, nn
 
+from coffee.devices import best_device
 from coffee.errors import CoffeeError
 from coffee.progress import Progress
 from coffee.table import SYSTEMS
@@ -26,13 +29,18 @@ PATIENCE = 300
 """Steps after which a network that still gives one answer to everything is not going to learn."""
 
 
+def team() -> PartialState:
+    """This process and its device, among those that `accelerate launch` started; usually it is alone."""
+    return PartialState(cpu=best_device().type == "cpu")
+
+
 class Run:
     def __init__(self, learner: Learner, train: Examples, validation: Examples, checkpoint: Path) -> None:
         self.learner, self.train, self.validation, self.checkpoint = learner, train, validation, checkpoint
-        self.recipe = learner.recipe
-        self.frequencies = train.targets[train.labelled].bincount(minlength=len(self.recipe.model.labels)).float()
-        weights = self.frequencies.clamp(min=1) ** -self.recipe.class_weighting
-        self.class_weights = weights * self.frequencies.sum() / (weights * self.frequencies).sum()
+        self.recipe, self.team = learner.recipe, team()
+        frequencies = train.targets[train.labelled].bincount(minlength=len(self.recipe.model.labels)).float()
+        weights = frequencies.clamp(min=1) ** -self.recipe.class_weighting
+        self.class_weights = weights * frequencies.sum() / (weights * frequencies).sum()
         network = learner.classifier.network
         self.clipped = [
             [*learner.adapter, *network.context.parameters()],
@@ -60,7 +68,7 @@ class Run:
         else:
             self._fit_ngrams(progress)
         shuffler = random.Random(self.recipe.seed)
-        epochs = [self.train.batches(self.recipe.batch, shuffler) for _ in range(self.recipe.epochs)]
+        epochs = [self._own_share(self.train.batches(self.recipe.batch, shuffler)) for _ in range(self.recipe.epochs)]
         batches, ends = [batch for epoch in epochs for batch in epoch], list(accumulate(map(len, epochs)))
         saved = time.monotonic()
         self.learner.train()
@@ -69,11 +77,16 @@ class Run:
             self.step += 1
             if self.step in ends:
                 log(self._validate())
-            if self.step in ends or time.monotonic() - saved > CHECKPOINT_SECONDS:
+            if self.team.is_main_process and (self.step in ends or time.monotonic() - saved > CHECKPOINT_SECONDS):
                 self._save()
                 saved = time.monotonic()
             progress("Training", self.step, len(batches))
         return self.best | self.learner.fitted(), max(self.epochs, key=_merit)
+
+    def _own_share(self, batches: list[list[range]]) -> list[list[range]]:
+        """Every process takes equally many, so the first few may be used twice."""
+        own, of = self.team.process_index, self.team.num_processes
+        return [batches[(start + own) % len(batches)] for start in range(0, len(batches), of)]
 
     def _fit_ngrams(self, progress: Progress) -> None:
         inputs, rows, branches = self.train.inputs, self.train.labelled, self.learner.classifier.ngrams
@@ -84,12 +97,15 @@ class Run:
         progress("Fitting n-grams", len(branches), len(branches))
 
     def _learn(self, batch: list[range], steps: int) -> None:
-        chance = random.Random(f"{self.recipe.seed} {self.step}")
+        chance = random.Random(f"{self.recipe.seed} {self.step} {self.team.process_index}")
         torch.manual_seed(chance.getrandbits(63))
         pace = min((self.step + 1) / (WARM_UP * steps), (steps - self.step) / ((1 - WARM_UP) * steps), 1)
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak"] * pace
         self.learner.loss(self.train, batch, self.class_weights, chance).backward()
+        if self.team.num_processes > 1:
+            gradients = [weight.grad for weight in self.learner.trained().values() if weight.grad is not None]
+            nn.utils.vector_to_parameters(reduce(nn.utils.parameters_to_vector(gradients), "mean"), gradients)
         for weights in self.clipped:  # Apart, so that a control's gradient cannot slow the backbone.
             nn.utils.clip_grad_norm_(weights, 1.0)
         self.optimiser.step()
@@ -106,7 +122,7 @@ class Run:
         if self.step >= PATIENCE and len(logits["coffee"][0].argmax(-1).unique()) == 1 < len(targets.unique()):
             self.checkpoint.unlink(missing_ok=True)
             raise CoffeeError("Training is stuck on one answer for every turn: try another --seed or --backbone.")
-        blends = calibrate(logits, targets, self.frequencies)
+        blends = calibrate(logits, targets)
         scores = {
             head: {f"{kind}_f1": f1(blend(*logits[head]), targets, kind) for kind in ("weighted", "macro")}
             | {"network_weighted_f1": f1(logits[head][0], targets, "weighted")}

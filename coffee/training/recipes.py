@@ -13,7 +13,7 @@ CONTROLS = ("detached", "shuffled", "topics-only")
 class Recipe:
     model: ModelConfig = field(default_factory=ModelConfig)
     seed: int = 0
-    epochs: int = 5
+    epochs: int = 4
     batch: int = 28
     """Turns in a step, at least."""
     adapter_rate: float = 4e-4
@@ -28,5 +28,5 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe(),
-    "small": Recipe(model=ModelConfig(backbone=SENTENCE_ENCODER), epochs=4, adapter_rate=1e-3, head_rate=1e-3),
+    "small": Recipe(model=ModelConfig(backbone=SENTENCE_ENCODER), epochs=3, adapter_rate=1e-3, head_rate=1e-3),
 }

@@ -15,6 +15,7 @@ import coffee
 from benchmarks.everyday import everyday_rows
 from coffee import CoffeeError
 from coffee.model.config import ModelConfig
+from coffee.model.inputs import cast_vectors
 from coffee.model.ngrams import BUCKETS, NgramBranch
 from coffee.predictor import Model
 from coffee.table import SYSTEMS, probabilities
@@ -147,8 +148,21 @@ def test_calibration_undoes_overconfidence():
     torch.manual_seed(0)
     truth = torch.randn(4000, 4) * 1.5
     targets = truth.softmax(-1).multinomial(1)[:, 0]
-    blends = calibrate({"plain": (truth * 3, truth * 3), "coffee": (truth, truth)}, targets, torch.ones(4))
+    blends = calibrate({"plain": (truth * 3, truth * 3), "coffee": (truth, truth)}, targets)
     assert [blend.temperature for blend in blends.values()] == pytest.approx([3, 1], rel=0.07)
+
+
+def test_offsets_undo_a_lean_towards_one_label():
+    torch.manual_seed(0)
+    truth = torch.randn(4000, 4) * 2
+    leaning = truth + torch.tensor([1.0, 0, 0, 0])
+    offsets = calibrate(dict.fromkeys(SYSTEMS, (leaning, leaning)), truth.argmax(-1))["coffee"].offsets
+    assert np.subtract(offsets[1:], offsets[0]) == pytest.approx([1, 1, 1], abs=0.25)
+
+
+def test_a_speakers_habits_count_only_among_the_training_cast():
+    found = cast_vectors([["Maya", "Anu", "maya"], ["Sahil", "MAYA ", "Anu", "Sahil"]], ("maya", "sahil"))
+    assert found.tolist() == [[0, 0], [0, 0], [0, 0], [0, 0], [1, 0], [0, 0], [0, 1]]
 
 
 def test_nothing_held_out_is_nearly_in_the_written_training_text():

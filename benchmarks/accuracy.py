@@ -1,0 +1,94 @@
+"""Scores a model's accuracy, robustness, calibration and controls: `python -m benchmarks.accuracy MODEL val|test`
+
+Choose on val. Run test once, for a finished choice. COFFEE_DATA must hold E-MaSaC.
+"""
+
+import json
+import random
+import re
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import coffee
+from analysis import scores
+from analysis.trust import reliability
+from benchmarks.everyday import alone, everyday_rows
+from coffee.model.card import CONTROLS
+from coffee.model.storage import load_model
+from coffee.predictor import Model
+from coffee.progress import silent
+from coffee.table import SYSTEMS
+from coffee.training.examples import Examples
+
+FITTING_EMOJI = dict(zip(sorted(everyday_rows("val")["emotion"].unique()), "😡🙄🤮😰😍👍😭😲", strict=True))
+
+
+def as_people_type(corpus: coffee.Corpus) -> coffee.Corpus:
+    """Unknown speakers, and a capital at the start of each sentence and on speakers' names."""
+    names = {turn.speaker.strip() for turn in corpus.turns()} - {""}
+    capital = re.compile(r"(?:^|(?<=[.!?] ))[a-z]|\b(?=(?:{}|i)\b)[a-z]".format("|".join(map(re.escape, names))))
+
+    def retyped(turn: coffee.Turn) -> coffee.Turn:
+        text = capital.sub(lambda match: match[0].upper(), turn.text)
+        return replace(turn, speaker=f"Person {sorted(names | {''}).index(turn.speaker.strip())}", text=text)
+
+    return replace(corpus, dialogues=tuple(replace(d, turns=tuple(map(retyped, d.turns))) for d in corpus.dialogues))
+
+
+def everyday(model: Model, split: str) -> dict[str, Any]:
+    rows, chance = everyday_rows(split), random.Random(0)
+
+    def stretch(text: str) -> str:
+        return re.sub(r"[aeiou]", lambda match: match[0] * chance.choice([1] * 8 + [3, 4]), text)
+
+    forms = {name: rows[name] for name in ("devanagari", "chat")}
+    forms |= {
+        "stretched": rows["roman"].map(stretch),
+        "emoji": rows["roman"] + " " + rows["emotion"].map(FITTING_EMOJI),
+    }
+    clean = model.table(alone(rows["roman"], rows["emotion"]))
+    return {
+        "n": len(rows),
+        "right": {system: (clean[system] == clean["gold"]).mean() for system in SYSTEMS},
+        "by emotion": (clean["coffee"] == clean["gold"]).groupby(clean["gold"]).mean().to_dict(),
+        "agreement": {
+            name: (model.table(alone(texts, rows["emotion"]))["coffee"] == clean["coffee"]).mean()
+            for name, texts in forms.items()
+        },
+    }
+
+
+def controls(model: Model, corpus: coffee.Corpus, table: pd.DataFrame) -> dict[str, Any]:
+    """Each control head, and what true inferences gain over it in a head trained the same way."""
+    config, backbone, classifier = load_model(
+        model.folder, model.pipeline.encoder.width, model.backbone.transformer.dtype, controls=True
+    )
+    examples = Examples.of(corpus.dialogues, model.pipeline, config, silent)
+    opinions = classifier.opinions(
+        backbone.encode(examples.texts), examples.inputs, examples.layout(examples.dialogues)
+    )
+    odds = {head: found for head, found in classifier.probabilities(opinions).items() if head not in SYSTEMS}
+    table = table.assign(**{head: [config.labels[i] for i in found.argmax(-1)] for head, found in odds.items()})
+    report: dict[str, Any] = {head: scores.score(table, head).weighted_f1 for head in odds}
+    return report | {
+        f"detached over {h}": asdict(scores.compare(table, h, "detached")) for h in odds if h != "detached"
+    }
+
+
+if __name__ == "__main__":
+    loaded, part = coffee.load(Path(sys.argv[1])), sys.argv[2]
+    emasac = coffee.read(f"emasac:{part}")
+    predictions = loaded.table(emasac)
+    figures = scores.evaluate(predictions)
+    figures["calibration error"] = {system: reliability(predictions, system).ece for system in SYSTEMS}
+    figures["mean"] = predictions[["lambda_k", "lambda_v", "gate"]].mean().to_dict()
+    if part == "val":
+        figures["renamed, with capitals"] = scores.score(loaded.table(as_people_type(emasac)), "coffee").weighted_f1
+    figures["everyday"] = everyday(loaded, part)
+    if (loaded.folder / CONTROLS).exists():
+        figures["controls"] = controls(loaded, emasac, predictions)
+    print(json.dumps(figures, indent=1))
