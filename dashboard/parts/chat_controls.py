@@ -16,17 +16,7 @@ _EXAMPLE = "Anu: Result aa gaya!\nDev: Mujhe darr lag raha hai"
 def toolbar(chat: Chat) -> None:
     """A change gives the popovers new keys, which closes them."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.session_state["sample"] = chat.sample
-        st.selectbox(
-            "Sample",
-            live.samples(),
-            None,
-            key="sample",
-            placeholder="Choose a sample",
-            label_visibility="collapsed",
-            on_change=lambda: _choose_sample(chat, st.session_state["sample"]),
-            width=270,
-        )
+        _sample_picker(chat)
         st.button("New", icon=":material/add_comment:", on_click=chat.change, args=((),), disabled=not chat.turns)
         with st.popover("Paste", icon=":material/content_paste:", key=f"paste-{chat.changes}"):
             _paste(chat)
@@ -41,7 +31,8 @@ def toolbar(chat: Chat) -> None:
 def turn_input(chat: Chat) -> None:
     def add() -> None:
         text = st.session_state["turn"]
-        if not _change(chat, lambda: live.with_typed(chat.turns, text)):
+        _change(chat, lambda: live.with_typed(chat.turns, text))
+        if chat.problem:
             st.session_state["turn"] = text
 
     with st.container():
@@ -52,16 +43,26 @@ def turn_input(chat: Chat) -> None:
     st.caption(f"{live.LIMITS} Nothing typed here is saved.")
 
 
-def _choose_sample(chat: Chat, title: str | None) -> None:
-    chat.change(live.samples()[title].turns if title else ())
+def _sample_picker(chat: Chat) -> None:
+    titles = list(live.samples())
+    place = titles.index(chat.sample) if chat.sample else None
+    changes, key = chat.changes, f"sample-{chat.changes}"
+
+    def choose() -> None:
+        # Streamlit can also call this for a picker that has left the page, which would replace the dialogue.
+        if changes == chat.changes and (title := st.session_state[key]):
+            chat.change(live.samples()[title].turns)
+
+    st.container(key="sample", width=270).selectbox(
+        "Sample", titles, place, key=key, placeholder="Choose a sample", label_visibility="collapsed", on_change=choose
+    )
 
 
-def _change(chat: Chat, changed: Callable[[], Turns], shown: int | None = None) -> bool:
+def _change(chat: Chat, changed: Callable[[], Turns], shown: int | None = None) -> None:
     try:
         chat.change(changed(), shown)
     except CoffeeError as error:
         chat.problem = str(error)
-    return not chat.problem
 
 
 def _paste(chat: Chat) -> None:

@@ -34,7 +34,8 @@ class _Draft:
         st.session_state[self.key("note")] = note.note
 
     def save(self) -> None:
-        self.edited = Note(*(st.session_state[self.key(field)] for field in FIELDS))
+        # Streamlit can also call this for fields that have left the page.
+        self.edited = Note(*(st.session_state.get(self.key(field), getattr(self.edited, field)) for field in FIELDS))
         try:
             notes.save_note(self.row, self.seen, self.edited)
             self.seen, self.problem = self.edited, None

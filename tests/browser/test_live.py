@@ -50,7 +50,8 @@ def test_type_a_turn_see_both_predictions_edit_undo_and_paste(app):
     press(app, "Paste")
     app.page.get_by_role("textbox", name="A turn a line").fill("Anu: Chalo\nDev: नहीं\n" * 50)
     press(app, "Predict")
-    say(app, "Zorawar: Bas karo")
+    expect(app.cards).to_have_count(100)
+    say(app.settle(), "Zorawar: Bas karo")
     expect(app.cards.locator(".emotion")).to_have_count(202)
     for part in (newest, app.widget("turn"), app.widget("answer").locator(".odds")):
         expect(part).to_be_in_viewport(ratio=0.95)
@@ -65,6 +66,8 @@ def test_type_a_turn_see_both_predictions_edit_undo_and_paste(app):
     expect(app.widget("answer")).to_contain_text("Turn 3")
     press(app, "New")
     expect(app.cards).to_have_count(0)
+    app.choose("sample", "The Forgotten Tiffin")
+    expect(app.cards).to_have_count(len(SECOND))
     assert not [file for file in app.server.home.rglob("*") if file.is_file() and b"Zorawar" in file.read_bytes()]
 
 
