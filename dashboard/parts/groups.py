@@ -77,15 +77,13 @@ def utterance_table(
     view: View, frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None
 ) -> None:
     """A table whose index holds row numbers of `view.table`, and whose rows open their utterance."""
-
-    def clicked(place: int) -> None:
-        st.session_state[f"{key}-opened"] = int(frame.index[place])
-        st.session_state[key] = {"selection": {"cells": []}}  # So that the same cell can be opened again.
-
     shown = _two_decimals(frame) | dict(columns or {})
-    table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True, on_select=clicked)
-    if (number := st.session_state.pop(f"{key}-opened", None)) in frame.index:
-        open_utterance(view, number, frame.index.unique().tolist())
+    place = table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True)
+    # The cell must stay selected: a grid that gets the focus back with none selects its first, and would open it.
+    cells, before = st.session_state[key]["selection"]["cells"], st.session_state.get(f"{key}-opened")
+    st.session_state[f"{key}-opened"] = cells
+    if place is not None and cells != before:
+        open_utterance(view, int(frame.index[place]), frame.index.unique().tolist())
 
 
 def _pick(key: str, label: str) -> None:

@@ -43,11 +43,11 @@ def test_a_concordance_line_opens_its_utterance_and_a_key_word_its_list(server, 
     tab.widget("concordance-query").get_by_role("textbox").fill("nahin")
     tab.page.keyboard.press("Enter")
     tab.settle().choose("order", "Words to the right")
-    lines = pd.read_csv(io.BytesIO(tab.download("concordance", "CSV")))
+    lines = pd.read_csv(io.BytesIO(tab.download("concordance", "CSV")), keep_default_na=False)
     assert {"nahi", "नहीं"} <= set(lines["match"])
-    for _ in range(2):
-        click_row(tab, "concordance", 2)
-        expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["left"][2])
+    for row in (2, 4):
+        click_row(tab, "concordance", row)
+        expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["left"][row].lstrip("'"))
         tab.page.get_by_role("dialog").get_by_role("button", name="Close").first.click()
         expect(tab.settle().page.get_by_role("dialog")).to_have_count(0)
 
