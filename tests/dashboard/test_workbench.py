@@ -14,7 +14,7 @@ from analysis import notes
 from analysis.filter import Filter
 from analysis.llm.prompt import PAPER_TEMPLATE, Prompt
 from analysis.llm.runs import Answer, Run, save_run
-from coffee.cache import Results
+from coffee.cache import Results, model_fingerprint
 from coffee.corpus import fingerprint, read
 from coffee.paths import SHIPPED_MODEL
 from dashboard import jobs
@@ -30,14 +30,14 @@ TABS = {
 
 @pytest.fixture
 def start(monkeypatch):
-    """`start(*tables)` gives each model the next table, in the order in which they are asked for."""
+    """`start(shipped, other)` runs the app on these tables, as the shipped model's predictions and any other's."""
     monkeypatch.setattr(coffee, "load", lambda folder, progress: None)
     monkeypatch.setattr(Results, "has_table", lambda self: True)
     monkeypatch.setattr(jobs, "_jobs", defaultdict(OrderedDict))
 
-    def started(*tables):
-        waiting = iter(tables)
-        monkeypatch.setattr(Results, "table", lambda self, progress: next(waiting))
+    def started(shipped, other=None):
+        ours = model_fingerprint(SHIPPED_MODEL)[:16]
+        monkeypatch.setattr(Results, "table", lambda self, progress=None: shipped if self.key.endswith(ours) else other)
         return AppTest.from_file(Path(dashboard.__file__).with_name("app.py"), default_timeout=60).run()
 
     yield started
