@@ -41,7 +41,6 @@ TRIPLES: Triples = (
 _GLOSSES = {
     "text": "",
     "text+gloss": ", followed by the English of its Hindi content words",
-    "inline": ", with its Hindi content words replaced by their English",
     "english": ", with every Hindi word that has an English gloss replaced by it",
 }
 _STORED = "triples-" + hashlib.sha256(repr(TRIPLES).encode()).hexdigest()[:8]

@@ -4,12 +4,18 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 END = 0
 """The symbol that opens and closes a sequence."""
 
 Step = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 """(last symbols [inputs, beams], states [inputs, beams, width]) to (logits [inputs, beams, symbols], new states)."""
+
+
+def teacher_forcing(sequences: Tensor) -> tuple[Tensor, Tensor]:
+    """For rows closed and padded with END: the symbol before each place, and which places are not padding."""
+    return F.pad(sequences[:, :-1], (1, 0), value=END), F.pad(sequences[:, :-1] != END, (1, 0), value=True)
 
 
 def beam_search(step: Step, start: Tensor, beams: int, length: int) -> tuple[Tensor, Tensor]:

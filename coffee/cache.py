@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ ENTRIES = 30
 SPACES = ("pretrained", "fine-tuned", "fused")
 
 _TABLE = "table.parquet"
+_HASH = "[0-9a-f]" * 16
 
 
 @lru_cache
@@ -40,12 +42,15 @@ def _digest(files: tuple[tuple[Path, int], ...]) -> str:
     return digest.hexdigest()
 
 
+def pipeline_fingerprint(*further: Path) -> str:
+    files = [*further, *sorted(ASSETS.glob("*.safetensors")), ASSETS / "lexicon.tsv", ASSETS / "names.txt"]
+    return _digest(tuple((path, path.stat().st_mtime_ns) for path in files))
+
+
 def model_fingerprint(folder: Path) -> str:
     """Of the model and of the pipeline that feeds it."""
     Card.read(folder)
-    pipeline = [*sorted(ASSETS.glob("*.safetensors")), ASSETS / "lexicon.tsv", ASSETS / "names.txt"]
-    files = [folder / CARD, *folder.glob(WEIGHTS), *pipeline]
-    return _digest(tuple((path, path.stat().st_mtime_ns) for path in files))
+    return pipeline_fingerprint(folder / CARD, *folder.glob(WEIGHTS))
 
 
 def forget(corpus_fingerprint: str) -> None:
@@ -97,10 +102,11 @@ class Results:
         return next((path for path in (SHIPPED / self.key / file, self.folder / file) if path.exists()), None)
 
     def _write(self, file: str, write: Callable[[Path], None]) -> None:
-        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.folder.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-            write(Path(scratch, file))
-            Path(scratch, file).replace(self.folder / file)
-        for old in sorted(self.folder.parent.iterdir(), key=os.path.getmtime)[:-ENTRIES]:
-            shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # On a full or read-only disk the result is still given, only not kept.
+            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                write(Path(scratch, file))
+                Path(scratch, file).replace(self.folder / file)
+            for old in sorted(self.folder.parent.glob(f"{_HASH}-{_HASH}"), key=os.path.getmtime)[:-ENTRIES]:
+                shutil.rmtree(old, ignore_errors=True)

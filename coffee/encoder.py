@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
+from coffee.errors import CoffeeError
 from coffee.hub import locate
 
 MAX_PIECES = 128
@@ -42,20 +43,23 @@ class TextEncoder(nn.Module):
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         folder = locate(name)
-        tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        try:
+            tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            self.transformer: Any = AutoModel.from_pretrained(
+                folder,
+                dtype=dtype,
+                add_pooling_layer=False,
+                attention_probs_dropout_prob=0.0,
+                attn_implementation=attention,
+            )
+        except (OSError, TypeError, ValueError) as error:
+            raise CoffeeError(f"{name} cannot serve as an encoder: name a BERT, RoBERTa or XLM-R model.") from error
         self.mask_id: int = tokenizer.mask_token_id
         # Set up once and never changed, the Rust tokenizer is safe to share between threads.
         self.tokenizer: Tokenizer = tokenizer.backend_tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_PIECES)
         self.tokenizer.encode_special_tokens = True  # A typed "</s>" is text.
-        self.transformer: Any = AutoModel.from_pretrained(
-            folder,
-            dtype=dtype,
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation=attention,
-        )
         self.transformer.requires_grad_(False)
         self.width: int = self.transformer.config.hidden_size
         # RoBERTa numbers positions from after its padding id, BERT from zero.

@@ -1,6 +1,7 @@
 """Pretrained models by Hugging Face name or from a folder. What is on disk is used without asking the network."""
 
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +24,15 @@ def _on_disk(name: str) -> Path | None:
         folder = Path(snapshot_download(name, local_files_only=True, allow_patterns="config.json"))
     except (OSError, HFValidationError):
         return None
-    # The weights are downloaded last, so they stand for the whole.
-    return folder if any(any(folder.glob(pattern)) for pattern in _WEIGHTS) else None
+    # The weights are downloaded last, in order, so their only or last file stands for the whole.
+    files = (file.stem for pattern in _WEIGHTS for file in folder.glob(pattern))
+    return folder if any("-of-" not in stem or re.search(r"(\d+)-of-\1$", stem) for stem in files) else None
 
 
 def _unavailable(name: str) -> CoffeeError:
     return CoffeeError(
         f"The model {name} is not on this computer and could not be downloaded from {constants.ENDPOINT}: "
-        "check its name and your connection, then try again."
+        "check its name, your connection and your free disk space, then try again."
     )
 
 
@@ -40,7 +42,7 @@ def _files(name: str) -> dict[str, int]:
         sizes = {file.path: file.size for file in HfApi().list_repo_tree(name) if isinstance(file, RepoFile)}
     except Exception as error:  # The hub client passes on its transport's errors, which share no base with its own.
         raise _unavailable(name) from error
-    kinds = ([file for file in sizes if Path(file).match(pattern)] for pattern in _WEIGHTS)
+    kinds = ([file for file in sorted(sizes) if Path(file).match(pattern)] for pattern in _WEIGHTS)
     wanted = [file for file in sizes if file.endswith(_COMPANIONS)] + next(filter(None, kinds), [])
     return {file: sizes[file] for file in wanted}
 

@@ -1,6 +1,6 @@
 """A trained model, ready to answer. One instance is safe to share between threads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from coffee.knowledge.reading import MAX_CHARACTERS, Reading
 from coffee.memo import Memo
 from coffee.model.card import Card
 from coffee.model.context import Layout
-from coffee.model.inputs import Inputs, backbone_text
+from coffee.model.inputs import Inputs, Words, backbone_text
 from coffee.model.storage import load_model
 from coffee.prediction import PredictedTurn, Prediction
 from coffee.progress import Progress, in_parts, silent
@@ -40,6 +40,16 @@ class CorpusPrediction:
     table: pa.Table
     vectors: dict[str, NDArray[np.float16]]
     """A row an utterance: `fine-tuned` from the backbone, and `fused` from COFFEE's gate."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Some consecutive turns, with all the work done that needs no context."""
+
+    readings: Sequence[Reading]
+    turns: Tensor
+    cut: list[bool]
+    words: Words
 
 
 class Model:
@@ -64,9 +74,10 @@ class Model:
             lambda texts: zip(self.backbone.encode(texts), self.backbone.too_long(texts), strict=True)
         )
 
-    def predict(self, turns: Sequence[tuple[str, str]]) -> list[PredictedTurn]:
+    def predict(self, turns: Iterable[tuple[str, str]]) -> list[PredictedTurn]:
         """The turns of one dialogue, as (speaker, text). Turns seen before cost no backbone pass."""
-        if isinstance(turns, str) or any(isinstance(turn, str) or len(turn) != 2 for turn in turns):
+        turns = list(turns)
+        if any(isinstance(turn, str) or len(turn) != 2 for turn in turns):
             raise CoffeeError('A dialogue is a list of (speaker, text) pairs: write [("Anu", "Result aa gaya!")].')
         readings = self.read([Turn(speaker, text) for speaker, text in turns])
         return self.predict_read([list(zip((speaker for speaker, _ in turns), readings, strict=True))])
@@ -83,7 +94,7 @@ class Model:
         """All turns of several dialogues, end to end. A reading's topics or inferences may have been edited."""
         readings = [reading for dialogue in dialogues for _, reading in dialogue]
         speakers = [[speaker for speaker, _ in dialogue] for dialogue in dialogues]
-        return self._answer(speakers, readings, self._encoded(readings))[0] if readings else []
+        return self._answer(speakers, [self._prepared(readings)])[0] if readings else []
 
     def predict_corpus(self, corpus: Corpus, progress: Progress = silent) -> CorpusPrediction:
         total = sum(len(dialogue.turns) for dialogue in corpus.dialogues)
@@ -95,15 +106,13 @@ class Model:
         tables, start = [], 0
         for group in _groups(corpus.dialogues):
             turns = [turn for dialogue in group for turn in dialogue.turns]
-            readings: list[Reading] = []
-            encoded: list[tuple[Tensor, bool]] = []
+            parts = []
             for first in range(0, len(turns), self._part):
                 progress("Predicting", start + first, total)
-                readings += self.read(turns[first : first + self._part])
-                encoded += self._encoded(readings[first:])
+                parts.append(self._prepared(self.read(turns[first : first + self._part])))
             speakers = [[turn.speaker for turn in dialogue.turns] for dialogue in group]
             rows = slice(start, start := start + len(turns))
-            predicted, tuned[rows], fused[rows] = self._answer(speakers, readings, encoded)
+            predicted, tuned[rows], fused[rows] = self._answer(speakers, parts)
             tables.append(tabulate(group, predicted, extras))
         progress("Predicting", total, total)
         return CorpusPrediction(pa.concat_tables(tables), {"fine-tuned": tuned, "fused": fused})
@@ -121,15 +130,20 @@ class Model:
     def _pretrained(self) -> TextEncoder:
         return TextEncoder(self.config.backbone, self._dtype).to(self._device)
 
-    def _encoded(self, readings: Sequence[Reading]) -> list[tuple[Tensor, bool]]:
-        return self._encode([backbone_text(reading, self.config.text_form) for reading in readings])
+    def _prepared(self, readings: Sequence[Reading]) -> _Part:
+        encoded = self._encode([backbone_text(reading, self.config.text_form) for reading in readings])
+        cut = [long or len(reading.text) > MAX_CHARACTERS for (_, long), reading in zip(encoded, readings, strict=True)]
+        words = Words.of(readings, self.pipeline, self.config.relations)
+        return _Part(readings, torch.stack([vector for vector, _ in encoded]), cut, words)
 
     def _answer(
-        self, speakers: Sequence[Sequence[str]], readings: Sequence[Reading], encoded: Sequence[tuple[Tensor, bool]]
+        self, speakers: Sequence[Sequence[str]], parts: Sequence[_Part]
     ) -> tuple[list[PredictedTurn], NDArray[np.float32], NDArray[np.float32]]:
         """The predictions, the turn vectors and the fused vectors."""
-        turns, layout = torch.stack([vector for vector, _ in encoded]), Layout.of(speakers)
-        opinions = self.classifier.opinions(turns, Inputs.of(speakers, readings, self.pipeline, self.config), layout)
+        turns, layout = torch.cat([part.turns for part in parts]), Layout.of(speakers)
+        opinions = self.classifier.opinions(
+            turns, Inputs.of(speakers, [part.words for part in parts], self.config), layout
+        )
         probabilities = self.classifier.probabilities(opinions)
         plain, coffee = (
             [Prediction(dict(zip(self.config.labels, row, strict=True))) for row in probabilities[system].tolist()]
@@ -139,14 +153,14 @@ class Model:
         predicted = map(
             PredictedTurn,
             (speaker for names in speakers for speaker in names),
-            readings,
+            (reading for part in parts for reading in part.readings),
             plain,
             coffee,
             fused.lambda_k.tolist(),
             fused.lambda_v.tolist(),
             fused.gate.mean(-1).tolist(),
             (row[: turn + 1] for row, turn in zip(fused.attention.tolist(), layout.position.tolist(), strict=True)),
-            (cut or len(reading.text) > MAX_CHARACTERS for (_, cut), reading in zip(encoded, readings, strict=True)),
+            (cut for part in parts for cut in part.cut),
         )
         return list(predicted), turns.numpy(), fused.vectors.cpu().numpy()
 

@@ -19,6 +19,8 @@
 
 from typing import TYPE_CHECKING
 
+from coffee.knowledge.relations import RELATIONS
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -38,4 +40,4 @@ def probabilities(table: "pd.DataFrame", system: str) -> "pd.DataFrame":
 
 
 def relations_of(table: "pd.DataFrame") -> list[str]:
-    return [c.removesuffix(".generic") for c in table.columns if c.endswith(".generic") and c.count(".") == 1]
+    return [relation for relation in RELATIONS if relation in table]

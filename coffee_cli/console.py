@@ -52,6 +52,8 @@ def choose_format(shape: Format | None, out: Path | None, source: str = "-") -> 
     if out and out.exists() and Path(source).exists() and out.samefile(source):
         raise CoffeeError(f"{out} is the input file: give -o another name.")
     suffix = out.suffix.lower().removeprefix(".") if out else ""
+    if not shape and suffix not in (*Format, "", "txt"):
+        raise CoffeeError(f"There is no .{suffix} output: name the file .jsonl, .csv, .xlsx or .txt, or add --format.")
     shape = shape or Format.__members__.get(suffix, Format.table)
     if shape is Format.xlsx and not out:
         raise CoffeeError("A workbook cannot be printed: add -o NAME.xlsx.")

@@ -10,10 +10,9 @@ from typer import Option
 import coffee
 from analysis.caveats import caveats
 from analysis.export import encode
-from coffee.corpus import source_bytes
+from coffee.corpus import is_named, source_bytes
 from coffee.corpus.limits import MAX_TURNS
 from coffee.corpus.unpacking import decode
-from coffee.emotions import EMOTIONS
 from coffee.knowledge.reading import Reading
 from coffee.knowledge.relations import RELATIONS
 from coffee.model.card import Card
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 
 def read_for(model: Path, file: str, sheet: str | None, columns: list[str] | None) -> coffee.Corpus:
     """A file whose gold labels may be the eight emotions or the model's own."""
-    corpus = read_corpus(file, sheet, columns, [*EMOTIONS, *Card.read(model).config.labels])
+    corpus = read_corpus(file, sheet, columns, Card.read(model).gold_labels)
     describe(corpus)
     return corpus
 
@@ -148,7 +147,7 @@ def commonsense(
 
 
 def _lines(file: str) -> list[str]:
-    if file in ("demo", "written") or file.startswith("emasac:"):
+    if is_named(file):
         return [turn.text for turn in coffee.read(file).turns()]
     lines = [line.removesuffix("\n") for line in io.StringIO(decode(source_bytes(file)[0]).lstrip("\ufeff"), None)]
     if not 0 < len(lines) <= MAX_TURNS:

@@ -1,15 +1,29 @@
 """`coffee read`."""
 
+from typing import Annotated
+
+from typer import Option
+
 from analysis.export import encode, read_rows
 from coffee import Corpus
+from coffee.emotions import EMOTIONS
 from coffee_cli.console import choose_format, emit, remark, text_table
 from coffee_cli.options import Columns, File, Format, Out, Shape, Sheet, read_corpus
 
 
-def read(file: File, shape: Shape = None, out: Out = None, sheet: Sheet = None, columns: Columns = None) -> None:
+def read(
+    file: File,
+    shape: Shape = None,
+    out: Out = None,
+    sheet: Sheet = None,
+    columns: Columns = None,
+    any_labels: Annotated[
+        bool, Option("--any-labels", help="Accept labels beyond the eight, as training does.")
+    ] = False,
+) -> None:
     """Show how a file was understood. Loads no model."""
     shape = choose_format(shape, out, file)
-    corpus = read_corpus(file, sheet, columns)
+    corpus = read_corpus(file, sheet, columns, None if any_labels else EMOTIONS)
     describe(corpus)
     if shape is Format.table:
         fields = "dialogue", "turn", "speaker", "gold", "text"

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from coffee.corpus import is_named
 from coffee.errors import CoffeeError
 from coffee.names import BUNDLED, LEXICON
 from coffee.table import SYSTEMS
@@ -35,7 +36,7 @@ def train(
     if recipe not in RECIPES:
         raise CoffeeError(f"There is no recipe {recipe!r}: choose {' or '.join(RECIPES)}.")
     *corpora, validation = (
-        read_corpus(file, *((None, None) if file == "written" else (sheet, columns)), labels=None)
+        read_corpus(file, *((None, None) if is_named(file) else (sheet, columns)), labels=None)
         for file in (*files, val)
     )
     chosen = RECIPES[recipe]

@@ -13,8 +13,7 @@ from typing import Any
 import streamlit as st
 from streamlit import config, net_util
 
-from coffee.corpus import read
-from coffee.emotions import EMOTIONS
+from coffee.corpus import AmbiguousTable, read
 from coffee.errors import CoffeeError
 from coffee.model.card import Card
 from dashboard.corpora import file_id
@@ -39,8 +38,13 @@ def serve(
     """Run until interrupted. Mistakes in the arguments are found before anything listens."""
     if public and (files or base_url):
         raise CoffeeError("--public shows only the demo corpus and calls no LLM: leave out the files and --base-url.")
-    labels = dict.fromkeys([*EMOTIONS, *Card.read(model).config.labels])
-    corpora = {file: read(file, labels=labels) for file in files}
+    labels = Card.read(model).gold_labels
+    try:
+        corpora = {file: read(file, labels=labels) for file in files}
+    except AmbiguousTable as error:
+        raise CoffeeError(
+            f"The table's {error.role} must be chosen: start with no FILE and upload it on Your data."
+        ) from error
     SETTINGS.files = {file_id(file, corpus): corpus for file, corpus in corpora.items()}
     SETTINGS.model, SETTINGS.public, SETTINGS.base_url = model.resolve(), public, base_url
 

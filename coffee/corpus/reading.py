@@ -16,6 +16,7 @@ from coffee.emotions import EMOTIONS
 from coffee.errors import CoffeeError
 from coffee.paths import ASSETS
 
+_BUNDLED = ("demo", "written")
 _Content = list[Table] | Callable[[str, Labels], Corpus]
 """Tables, whose sheet and columns are yet to be chosen, or a reader that needs only the name and labels."""
 
@@ -46,13 +47,18 @@ def layout(data: bytes, name: str, *, sheet: str | None = None, columns: Columns
     return tables.describe(content, sheet, columns or {}) if isinstance(content, list) else None
 
 
+def is_named(source: str) -> bool:
+    """Whether this names one of the known corpora, and not a file."""
+    return source in _BUNDLED or source.startswith("emasac:")
+
+
 def source_bytes(source: str | Path) -> tuple[bytes, str]:
     """The bytes behind anything that `read` takes, and the name of their corpus."""
     if source == "-":
         if sys.stdin is None:
             raise CoffeeError("Standard input is closed; give a file instead.")
         return take(sys.stdin.buffer), "standard input"
-    if source in ("demo", "written"):
+    if source in _BUNDLED:
         path, name = ASSETS / f"{source}.txt", str(source)
     elif isinstance(source, str) and source.startswith("emasac:"):
         path, name = emasac.path(source.removeprefix("emasac:")), source

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from coffee.beam import END, beam_search
+from coffee.beam import END, beam_search, teacher_forcing
 from coffee.knowledge.relations import BEAMS, RELATIONS, Inference, Inferences
 from coffee.knowledge.sentences import SentenceEncoder
 from coffee.paths import ASSETS
@@ -48,8 +47,7 @@ class Generator(nn.Module):
 
     def log_probability(self, queries: Tensor, tails: Tensor) -> Tensor:
         """Of each tail [n, steps], which is closed and padded with END."""
-        previous = F.pad(tails[:, :-1], (1, 0), value=END)
-        open_ = F.pad(tails[:, :-1] != END, (1, 0), value=True)
+        previous, open_ = teacher_forcing(tails)
         outputs, _ = self.decode(queries, previous, queries.tanh())
         losses = F.cross_entropy(self.logits(outputs[open_]), tails[open_], reduction="none")
         return -losses.new_zeros(tails.shape).masked_scatter(open_, losses).sum(1)
@@ -71,8 +69,8 @@ class BundledSource:
         self.generator = generator.eval()
 
     @classmethod
-    def load(cls, encoder: SentenceEncoder, path: Path = WEIGHTS) -> "BundledSource":
-        weights = load_file(path)
+    def load(cls, encoder: SentenceEncoder) -> "BundledSource":
+        weights = load_file(WEIGHTS)
         generator = Generator(weights["piece_ids"], encoder.width)
         generator.load_state_dict(weights)
         return cls(encoder, generator)

@@ -1,6 +1,7 @@
 """The paper's commonsense extraction (section 5.2): from a code-mixed utterance to inferences and their vectors."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import torch
 from torch import Tensor
@@ -57,8 +58,13 @@ class KnowledgePipeline:
     def inference_vectors(self, readings: Sequence[Reading], relations: Sequence[str]) -> Tensor:
         """[readings, relations * width]: for each relation, its inferences' vectors averaged by their probability."""
         lists = [reading.inferences[relation] for reading in readings for relation in relations]
-        owners = torch.arange(len(lists)).repeat_interleave(torch.tensor([len(found) for found in lists]))
-        weights = torch.tensor([inference.probability for found in lists for inference in found])
-        vectors = self.encoder.vectors([inference.text for found in lists for inference in found])
-        sums = torch.zeros(len(lists), self.encoder.width).index_add(0, owners, vectors * weights[:, None])
+        every = [inference for found in lists for inference in found]
+        rows = {text: row for row, text in enumerate(dict.fromkeys(inference.text for inference in every))}
+        sums = F.embedding_bag(
+            torch.tensor([rows[inference.text] for inference in every], dtype=torch.long),
+            self.encoder.vectors(list(rows)),
+            torch.tensor([0, *accumulate(map(len, lists[:-1]))]),
+            mode="sum",
+            per_sample_weights=torch.tensor([inference.probability for inference in every]),
+        )
         return F.normalize(sums, dim=-1, eps=1e-30).view(len(readings), -1)

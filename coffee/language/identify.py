@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, islice
-from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
@@ -42,9 +41,9 @@ class LanguageIdentifier(nn.Module):
         self.classify = nn.Sequential(nn.Linear((2 * REACH + 1) * WIDTH, 64), nn.ReLU(), nn.Linear(64, 1))
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS) -> "LanguageIdentifier":
+    def load(cls) -> "LanguageIdentifier":
         model = cls()
-        model.load_state_dict(load_file(path))
+        model.load_state_dict(load_file(WEIGHTS))
         return model.eval()
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:

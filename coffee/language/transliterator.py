@@ -3,7 +3,6 @@
 import math
 import string
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
@@ -11,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from coffee.beam import END, beam_search
+from coffee.beam import END, beam_search, teacher_forcing
 from coffee.language.frequency import hindi_frequency
 from coffee.paths import ASSETS
 
@@ -43,13 +42,13 @@ class Transliterator(nn.Module):
         )
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS) -> "Transliterator":
+    def load(cls) -> "Transliterator":
         model = cls()
-        model.load_state_dict(load_file(path))
+        model.load_state_dict(load_file(WEIGHTS))
         return model.eval()
 
     def _read(self, letters: Tensor) -> tuple[Tensor, Tensor]:
-        present = F.pad(letters[:, :-1] != END, (1, 0), value=True)
+        _, present = teacher_forcing(letters)
         packed = pack_padded_sequence(self.roman(letters), present.sum(1), batch_first=True, enforce_sorted=False)
         memory, _ = pad_packed_sequence(self.reader(packed)[0], batch_first=True, total_length=letters.shape[1])
         return memory, present[:, None]
@@ -60,17 +59,16 @@ class Transliterator(nn.Module):
 
     def loss(self, letters: Tensor, targets: Tensor) -> Tensor:
         memory, present = self._read(letters)
-        previous = F.pad(targets[:, :-1], (1, 0), value=END)
-        open_ = F.pad(targets[:, :-1] != END, (1, 0), value=True)
+        previous, open_ = teacher_forcing(targets)
         outputs, _ = self.writer(self.devanagari(previous), memory[None, :, 0].contiguous())
         return F.cross_entropy(self._logits(outputs, memory, present)[open_], targets[open_], label_smoothing=0.05)
 
     @torch.no_grad()
-    def transliterate(self, words: Sequence[str], frequency_weight: float = FREQUENCY_WEIGHT) -> list[str]:
+    def transliterate(self, words: Sequence[str]) -> list[str]:
         """The best of eight candidates for each lower-case word, favouring those that are real Hindi words."""
 
         def merit(candidate: tuple[str, float]) -> float:
-            return candidate[1] + frequency_weight * math.log(hindi_frequency(candidate[0]) + 1e-8)
+            return candidate[1] + FREQUENCY_WEIGHT * math.log(hindi_frequency(candidate[0]) + 1e-8)
 
         parts = (self._candidates(words[start : start + 256]) for start in range(0, len(words), 256))
         return [max(candidates, key=merit)[0] for part in parts for candidates in part]

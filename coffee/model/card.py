@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from coffee.emotions import EMOTIONS
 from coffee.errors import CoffeeError
 from coffee.model.config import ModelConfig
 
@@ -20,6 +21,11 @@ class Card:
     blends: dict[str, dict[str, Any]]
     training: dict[str, Any] = field(default_factory=dict)
     """The recipe, the chosen epoch, validation scores, and the fingerprints of the corpora used."""
+
+    @property
+    def gold_labels(self) -> list[str]:
+        """The labels that a file for this model may carry: the eight emotions, and the model's own."""
+        return list(dict.fromkeys([*EMOTIONS, *self.config.labels]))
 
     def write(self, folder: Path) -> None:
         (folder / CARD).write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1) + "\n", encoding="utf-8")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import torch
 from scipy import sparse
@@ -23,16 +24,13 @@ def _joined(words: Iterable[str]) -> str:
 
 
 def backbone_text(reading: Reading, form: str) -> Text:
-    """The utterance in standard spelling, in one of four forms.
+    """The utterance in standard spelling, in one of three forms.
 
-    text: `mujhe darr lag raha hai`; text+gloss: that, then `fear seem`; inline: `mujhe fear seem raha hai`;
-    english: `me fear seem -ing is`.
+    text: `mujhe darr lag raha hai`; text+gloss: that, then `fear seem`; english: `me fear seem -ing is`.
     """
     tokens = reading.tokens
     if form == "english":
         return _joined(token.english or token.standard for token in tokens)
-    if form == "inline":
-        return _joined(token.topic if token.topic and token.language == "hi" else token.standard for token in tokens)
     text = _joined(token.standard for token in tokens)
     gloss = " ".join(token.topic for token in tokens if token.topic and token.language == "hi")
     return (text, gloss) if form == "text+gloss" and gloss else text
@@ -65,6 +63,20 @@ def cast_vectors(speakers: Sequence[Sequence[str]], cast: Sequence[str]) -> Tens
     return vectors
 
 
+class Words(NamedTuple):
+    """What depends on an utterance alone, so that a long dialogue can be worked through in parts."""
+
+    topics: Tensor
+    inferences: Tensor
+    counts: sparse.csr_array
+
+    @classmethod
+    def of(cls, readings: Sequence[Reading], pipeline: KnowledgePipeline, relations: Sequence[str]) -> "Words":
+        return cls(
+            pipeline.topic_vectors(readings), pipeline.inference_vectors(readings, relations), ngram_counts(readings)
+        )
+
+
 @dataclass(frozen=True)
 class Inputs:
     """A row an utterance."""
@@ -76,18 +88,12 @@ class Inputs:
     cast: Tensor
 
     @classmethod
-    def of(
-        cls,
-        speakers: Sequence[Sequence[str]],
-        readings: Sequence[Reading],
-        pipeline: KnowledgePipeline,
-        config: ModelConfig,
-    ) -> "Inputs":
-        """`speakers` are by dialogue, and `readings` end to end."""
-        topics = pipeline.topic_vectors(readings)
-        inferences = pipeline.inference_vectors(readings, config.relations)
+    def of(cls, speakers: Sequence[Sequence[str]], parts: Sequence[Words], config: ModelConfig) -> "Inputs":
+        """`speakers` are by dialogue, and `parts` lie end to end."""
+        topics, inferences = torch.cat([part.topics for part in parts]), torch.cat([part.inferences for part in parts])
         commonsense = {head: commonsense_for(head, topics, inferences) for head in config.heads}
-        return cls(topics, commonsense, ngram_counts(readings), cast_vectors(speakers, config.cast))
+        counts = sparse.vstack([part.counts for part in parts], "csr")
+        return cls(topics, commonsense, counts, cast_vectors(speakers, config.cast))
 
     def dense(self, head: str) -> Tensor:
         """What the n-gram branch gets besides n-grams. The scales, chosen on validation, set how far it trusts each."""

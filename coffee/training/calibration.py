@@ -41,7 +41,7 @@ def calibrate(logits: Logits, targets: Tensor) -> dict[str, Blend]:
 
 
 def _offsets(logits: Tensor, targets: Tensor) -> tuple[float, ...]:
-    """Maximises a smooth weighted plus macro F1. Unlike a search over F1 itself, it does not chase single utterances."""
+    """Maximises a smooth weighted plus macro F1. Unlike a search over F1 itself, it chases no single utterance."""
     gold = F.one_hot(targets, logits.shape[1]).float()
     offsets = torch.zeros(logits.shape[1], requires_grad=True)
     optimiser = torch.optim.LBFGS([offsets], max_iter=30, line_search_fn="strong_wolfe")

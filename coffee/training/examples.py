@@ -13,7 +13,7 @@ from coffee.encoder import Text
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.model.config import ModelConfig
 from coffee.model.context import Layout
-from coffee.model.inputs import Inputs, backbone_text
+from coffee.model.inputs import Inputs, Words, backbone_text
 from coffee.progress import Progress, in_parts
 
 UNLABELLED = -100
@@ -38,12 +38,11 @@ class Examples:
             for part in in_parts(turns, 256, "Finding commonsense", progress)
             for reading in pipeline.read([t.text for t in part], config.relations, [t.languages for t in part])
         ]
+        speakers = [[turn.speaker for turn in dialogue.turns] for dialogue in dialogues]
         return cls(
             [backbone_text(reading, config.text_form) for reading in readings],
             [turn.speaker for turn in turns],
-            Inputs.of(
-                [[turn.speaker for turn in dialogue.turns] for dialogue in dialogues], readings, pipeline, config
-            ),
+            Inputs.of(speakers, [Words.of(readings, pipeline, config.relations)], config),
             torch.tensor([config.labels.index(turn.gold) if turn.gold else UNLABELLED for turn in turns]),
             spans([len(dialogue.turns) for dialogue in dialogues]),
         )

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import torch
 
-from coffee.corpus import Corpus, fingerprint
+from coffee.cache import pipeline_fingerprint
+from coffee.corpus import Corpus, fingerprint, read
 from coffee.errors import CoffeeError
 from coffee.hub import locate
 from coffee.knowledge.pipeline import KnowledgePipeline
@@ -42,7 +43,9 @@ def train(
         "trained_on": [{"name": corpus.name, "fingerprint": fingerprint(corpus)} for corpus in corpora],
         "chosen_on": {"name": validation.name, "fingerprint": fingerprint(validation)},
     }
-    job = hashlib.sha256(json.dumps([record, asdict(config), team().num_processes]).encode()).hexdigest()[:12]
+    job = hashlib.sha256(
+        json.dumps([record, asdict(config), team().num_processes, pipeline_fingerprint()]).encode()
+    ).hexdigest()[:12]
     checkpoint = out.with_name(f"{out.name}.{job}.checkpoint")
     out.parent.mkdir(parents=True, exist_ok=True)
 
@@ -51,12 +54,12 @@ def train(
     for name in config.downloads():
         locate(name, progress)
     pipeline = KnowledgePipeline(config.knowledge, config.translator)
+    torch.manual_seed(recipe.seed)
+    learner = Learner(recipe, pipeline.encoder.width, team().device)
     examples = Examples.of(
         [dialogue for corpus in corpora for dialogue in corpus.dialogues], pipeline, config, progress
     )
     held_out = Examples.of(validation.dialogues, pipeline, config, progress)
-    torch.manual_seed(recipe.seed)
-    learner = Learner(recipe, pipeline.encoder.width, team().device)
     log(
         f"Training on {learner.device.type} in {str(learner.dtype).removeprefix('torch.')}: {', '.join(config.labels)}."
     )
@@ -85,7 +88,7 @@ def cast_of(corpora: Sequence[Corpus]) -> tuple[str, ...]:
 
 
 def _labels(corpora: Sequence[Corpus], validation: Corpus) -> tuple[str, ...]:
-    if any(corpus.name == "demo" for corpus in corpora):
+    if fingerprint(read("demo")) in map(fingerprint, (*corpora, validation)):
         raise CoffeeError("The demo corpus is for showing models, never for training them: give another file.")
     labels = {turn.gold for corpus in corpora for turn in corpus.turns() if turn.gold}
     checked = {turn.gold for turn in validation.turns() if turn.gold}

@@ -109,6 +109,7 @@ def test_train_writes_a_model_that_predict_loads(run, tiny_backbone):
         ("predict plain.txt --model .", "no readable model.json"),
         ("predict plain.txt -o plain.txt", "is the input file"),
         ("predict plain.txt -o nowhere/out.csv", "no folder nowhere"),
+        ("read plain.txt -o out.json", "no .json output"),
         ("read plain.txt --format xlsx", "add -o"),
         ("read plain.txt --column text", "has no role"),
         ("evaluate plain.txt", "no gold labels"),

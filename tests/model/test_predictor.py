@@ -44,11 +44,26 @@ def test_changing_the_inferences_moves_coffee_and_not_plain(model):
     assert moved[2] > 0, "a later turn attends to the edited one"
 
 
-def test_later_turns_and_speakers_names_change_nothing(model):
+def afresh(model):
+    """The model, with nothing remembered of earlier calls."""
+    for memo in model._read, model._encode, model.pipeline._inferred, model.pipeline.encoder._memo:
+        memo._values.clear()
+    return model
+
+
+def test_later_turns_change_nothing(model):
     whole = odds(model.predict(DIALOGUE))
-    np.testing.assert_allclose(odds(model.predict(DIALOGUE[:2])), whole[:2], atol=1e-5)
-    renamed = [({"Anu": "Maya", "Dev": "सीमा"}[speaker], text) for speaker, text in DIALOGUE]
-    np.testing.assert_array_equal(odds(model.predict(renamed)), whole)
+    np.testing.assert_allclose(odds(model.predict(iter(DIALOGUE[:2]))), whole[:2], atol=1e-5)
+    np.testing.assert_allclose(odds(afresh(model).predict(DIALOGUE[:2])), whole[:2], atol=0.02)
+
+
+def test_names_count_only_when_two_of_the_training_cast_meet(model):
+    def named(**names):
+        return odds(model.predict([(names.get(speaker, speaker), text) for speaker, text in DIALOGUE]))
+
+    first, second = model.config.cast[:2]
+    np.testing.assert_array_equal(named(Anu=first, Dev="सीमा"), named())
+    assert np.abs(named(Anu=first, Dev=second) - named()).max() > 0.005
 
 
 def test_earlier_turns_matter(model):
@@ -72,6 +87,7 @@ def test_gold_labels_reach_no_prediction(model):
 
 def test_a_corpus_gives_what_its_dialogues_give_alone(model, monkeypatch):
     monkeypatch.setattr("coffee.predictor._GROUP", 4)
+    monkeypatch.setattr(model, "_part", 2)
     turns = [Turn(*turn, extras={"age": "30"}) for turn in DIALOGUE] + [Turn("Dev", "bakwas " * 400)]
     corpus = Corpus("c", (Dialogue("a", tuple(turns[:2])), Dialogue("b", tuple(turns[:3])), Dialogue("c", (turns[3],))))
     table = model.table(corpus)
@@ -89,12 +105,14 @@ def test_ten_threads_get_their_own_answers(model):
         together = list(pool.map(model.predict, dialogues))
     assert [turns[0].text for turns in together] == [dialogue[0][1] for dialogue in dialogues]
     for turns, dialogue in zip(together, dialogues, strict=True):
-        np.testing.assert_allclose(odds(turns), odds(model.predict(dialogue)), atol=1e-5)
+        np.testing.assert_allclose(odds(turns), odds(afresh(model).predict(dialogue)), atol=1e-4)
 
 
 def test_the_stored_demo_results_are_what_the_model_gives(model):
     demo = coffee.read("demo")
-    stored = Results(demo, load_model=lambda: pytest.fail("rebuild them: python -m scripts.rebuild results")).table()
+    stored = Results(
+        demo, load_model=lambda: pytest.fail("rebuild them: python -m scripts.rebuild DATA results")
+    ).table()
     fresh = model.table(replace(demo, dialogues=demo.dialogues[:6]))
     # The stored ones may come from another processor, with another number format.
     np.testing.assert_allclose(probabilities(stored, "coffee")[: len(fresh)], probabilities(fresh, "coffee"), atol=0.03)
@@ -109,6 +127,15 @@ def test_results_are_computed_once_and_can_be_forgotten(model):
     assert not Results(coffee.read_text("A: chai banao\nB: abhi lo"), lambda: model).has_table()
     forget(results.corpus_fingerprint)
     assert not results.has_table()
+
+
+def test_only_the_caches_own_entries_are_cleared_out(coffee_home, monkeypatch):
+    monkeypatch.setattr("coffee.cache.ENTRIES", 1)
+    (coffee_home / "cache" / "thesis").mkdir(parents=True)
+    for text in "A: ek", "A: do":
+        results = Results(coffee.read_text(text), load_model=None)
+        results.put("numbers", np.ones(2))
+    assert sorted(path.name for path in (coffee_home / "cache").iterdir()) == sorted([results.key, "thesis"])
 
 
 def test_mistakes_are_named(model, tmp_path):

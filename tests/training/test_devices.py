@@ -30,7 +30,8 @@ def reporting(run, *arguments):
     return found
 loop.Run.finish = reporting
 corpus = coffee.read("lines.txt")
-train.train([corpus], corpus, pathlib.Path("model"), Recipe(model=ModelConfig(backbone=sys.argv[1], width=16), epochs=1, batch=8))
+recipe = Recipe(model=ModelConfig(backbone=sys.argv[1], width=16), epochs=1, batch=8)
+train.train([corpus], corpus, pathlib.Path("model"), recipe)
 """
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
