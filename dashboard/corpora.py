@@ -86,6 +86,16 @@ def corpus_job(corpus_id: str, folder: Path) -> jobs.Job[Predicted]:
     return jobs.start(_PREDICTING, (corpus_id, model_fingerprint(folder)), predict, keep=3)
 
 
+def open_ahead(corpus_id: str, folder: Path) -> None:
+    """Open stored results before a page asks for them. Predicting waits until one does: it would slow Live."""
+
+    def look(_: jobs.Job[Any]) -> None:
+        if Results(_read(corpus_id), lambda: loaded_model(folder), folder).has_table():
+            corpus_job(corpus_id, folder)
+
+    jobs.start("Looking for stored results", (corpus_id, model_fingerprint(folder)), look)
+
+
 def delete_upload(entry: library.Entry) -> None:
     """The corpus and all that was made from it, but for the notes, and for what a corpus of the same content shares."""
     content = _content(entry.id)

@@ -21,6 +21,7 @@ _SHAPES = ("circle-open", "x", "diamond", "square", "diamond-open", "circle", "s
 _EMOTION_SHAPES = dict(zip(sorted(EMOTIONS, key=lambda name: name != "neutral"), _SHAPES, strict=True))
 _VERDICTS = {"right": (OUTCOME_COLOURS["fixed"], "circle-open"), "wrong": (OUTCOME_COLOURS["broke"], "x")}
 _FORM_SHAPES = dict(zip(FORMS, ("circle", "square", "diamond"), strict=True))
+_HOVER_WIDTH = 60
 _AXIS = {"showgrid": False, "zeroline": False, "showticklabels": False}
 _PAPER = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(140,120,100,0.07)"}
 
@@ -117,4 +118,6 @@ def _look(group: str, number: int, colouring: str) -> tuple[str, str, str]:
 
 
 def _hover(text: str) -> str:
-    return "<br>".join(map(as_chart_text, wrap(shorten(text, 180, placeholder="…"), 60)))
+    if len(text) <= _HOVER_WIDTH:  # Wrapping every point's text would take most of a map's time.
+        return as_chart_text(" ".join(text.split()))
+    return "<br>".join(map(as_chart_text, wrap(text[: 4 * _HOVER_WIDTH], _HOVER_WIDTH, max_lines=3, placeholder="…")))

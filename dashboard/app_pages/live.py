@@ -3,9 +3,15 @@
 import pandas as pd
 import streamlit as st
 
+from analysis import stored
 from analysis.card import inferences_html
+from analysis.caveats import BACKBONE_READS
 from analysis.escaping import as_html
 from analysis.figures.timeline import timeline_figure
+from coffee.model.card import Card
+from coffee.paths import SHIPPED_MODEL
+from dashboard.choice import chosen, chosen_model_folder
+from dashboard.corpora import open_ahead
 from dashboard.parts import odds, transcript
 from dashboard.parts.card import legend
 from dashboard.parts.chat import Chat, answers, current_chat, warm_up
@@ -44,6 +50,13 @@ def timeline(chat: Chat, answered: pd.DataFrame) -> None:
         )
 
 
+def caveats() -> None:
+    folder = chosen_model_folder()
+    st.caption(f"The backbone reads {BACKBONE_READS[Card.read(folder).config.text_form]}.")
+    if folder == SHIPPED_MODEL:
+        st.caption(f"**On E-MaSaC's test set.** {stored.read().evaluation['difference']['sentence']}.")
+
+
 @st.fragment
 @plain_errors()
 def conversation() -> None:
@@ -70,3 +83,5 @@ st.html(odds.STYLE)
 conversation()
 with st.sidebar:
     legend()
+    caveats()
+open_ahead(chosen().corpus, chosen_model_folder())

@@ -8,6 +8,7 @@ from analysis import readable, slices
 from analysis.escaping import as_markdown
 from analysis.features import attributes_of, title
 from analysis.figures.slices import systems_figure
+from analysis.filter import Filter
 from analysis.mixing import LENGTH_CAVEAT
 from analysis.palette import SYSTEM_NAMES
 from analysis.scores import FEWEST_DIALOGUES
@@ -56,7 +57,7 @@ def scores_by_attribute() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         attribute = attribute_picker()
         measure = "Accuracy" if attribute in ONE_EMOTION else switch("Score", list(MEASURES), key="score")
-    scores, suffix = view.of_table(slices.scores_by, attribute, view.filter), MEASURES[measure]
+    scores, suffix = view.of_rows(slices.scores_by, attribute, Filter(system=view.system)), MEASURES[measure]
     st.markdown(f"**{as_markdown(readable.score_sentence(scores, suffix))}**")
     hint = f"Click a group for its utterances. 95% intervals need {FEWEST_DIALOGUES} dialogues. "
     if len(scores) == slices.MOST_GROUPS:
