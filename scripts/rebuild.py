@@ -75,11 +75,16 @@ def results(data: Path, progress: Progress) -> None:
 
 def llm(data: Path, progress: Progress) -> None:
     """A stopped run resumes from the reply cache."""
-    for name, sample in ("emasac:test", 200), ("demo", 40):
+    for name, sample in ("emasac:test", 200), ("demo", 48):
         found = cache.Results(coffee.read(name), coffee.load)
         table = found.table(progress)
         rows = choose(table, sample=sample)
-        ship_run(ask(plan(table, rows, found.corpus_fingerprint, LocalModel(DEFAULT_LOCAL_MODEL), Prompt()), progress))
+        ship_run(
+            ask(
+                plan(table, rows, found.corpus_fingerprint, LocalModel(DEFAULT_LOCAL_MODEL), Prompt(context=5)),
+                progress,
+            )
+        )
 
 
 STEPS = {s.__name__.replace("_", "-"): s for s in (word_language, transliteration, knowledge, model, results, llm)}

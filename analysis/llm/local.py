@@ -12,7 +12,8 @@ from coffee.progress import Progress
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 # Room to repeat the utterance before naming its emotion, as chat models like to.
-MAX_NEW_TOKENS = 128
+MAX_NEW_TOKENS = 80
+_BATCH, _BATCH_CHARACTERS = 16, 24_000  # The second bounds memory when the contexts are long.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +36,18 @@ class LocalModel:
     def replies(
         self, questions: Sequence[str], progress: Progress, cancel: Event
     ) -> Generator[tuple[str, Reply], None, None]:
-        """Greedy and one at a time, so that a reply does not depend on what else is asked."""
+        """Greedy, and several of like length at once: reading the weights is most of what a word costs."""
         tokenizer, model = self._load(progress)
-        for question in questions:
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        ordered = sorted(questions, key=len)
+        size = max(1, min(_BATCH, _BATCH_CHARACTERS // len(ordered[-1])))
+        for start in range(0, len(ordered), size):
+            batch = ordered[start : start + size]
             inputs = tokenizer.apply_chat_template(
-                [{"role": "user", "content": question}], add_generation_prompt=True, return_tensors="pt"
+                [[{"role": "user", "content": question}] for question in batch],
+                add_generation_prompt=True,
+                padding=True,
+                return_tensors="pt",
             ).to(model.device)
             length = inputs["input_ids"].shape[1]
             if length + MAX_NEW_TOKENS > getattr(model.config, "max_position_embeddings", float("inf")):
@@ -48,11 +56,13 @@ class LocalModel:
                 **inputs,
                 max_new_tokens=MAX_NEW_TOKENS,
                 do_sample=False,
+                pad_token_id=tokenizer.pad_token_id,
                 stopping_criteria=[lambda *_, **__: cancel.is_set()],
             )
             if cancel.is_set():
                 return
-            yield question, Reply(tokenizer.decode(output[0, length:], skip_special_tokens=True).strip())
+            texts = tokenizer.batch_decode(output[:, length:], skip_special_tokens=True)
+            yield from zip(batch, (Reply(text.strip()) for text in texts), strict=True)
 
     def _load(self, progress: Progress) -> tuple[Any, Any]:
         from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -62,7 +72,7 @@ class LocalModel:
         folder, device = hub.locate(self.name, progress), best_device()
         unusable = f"{self.name} is not a chat model with safetensors weights: name one like {DEFAULT_LOCAL_MODEL}."
         try:
-            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(folder, padding_side="left", trust_remote_code=False)
             if not tokenizer.chat_template:
                 raise CoffeeError(unusable)
             model = AutoModelForCausalLM.from_pretrained(

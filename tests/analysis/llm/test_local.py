@@ -16,7 +16,7 @@ from coffee import devices, hub
 from coffee.errors import CoffeeError
 from tests.tables import table_of
 
-WORDS = ["unknown", "user", "assistant", "haan", "nahi", "joy", "fear", "anger"]
+WORDS = ["unknown", "user", "assistant", "haan", "nahi", "joy", "fear", "anger", "<end>"]
 TABLE = table_of(["haan nahi", "nahi", "nahi haan haan"], speaker="")
 
 
@@ -27,10 +27,12 @@ def tiny(tmp_path, monkeypatch):
     words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, "unknown"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
     template = "user {{ messages[0].content }}{% if add_generation_prompt %} assistant{% endif %}"
-    PreTrainedTokenizerFast(tokenizer_object=words, chat_template=template).save_pretrained(tmp_path / "tiny")
+    PreTrainedTokenizerFast(tokenizer_object=words, chat_template=template, eos_token="<end>").save_pretrained(
+        tmp_path / "tiny"
+    )
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = LlamaConfig(vocab_size=8, max_position_embeddings=32, initializer_range=1.0, eos_token_id=None, **sizes)
+    config = LlamaConfig(vocab_size=9, max_position_embeddings=32, initializer_range=1.0, eos_token_id=None, **sizes)
     model = LlamaForCausalLM(config).eval()
     model.save_pretrained(tmp_path / "tiny")
     return tmp_path / "tiny", model
@@ -47,12 +49,13 @@ def test_replies_are_the_greedy_continuation_of_the_chat_template(tiny):
         ids = [WORDS.index(word) for word in f"user {text} assistant".split()]
         for _ in range(4):
             ids.append(int(model(torch.tensor([ids])).logits[0, -1].argmax()))
-        assert answer.reply == " ".join(WORDS[n] for n in ids[-4:])
+        assert answer.reply == " ".join(WORDS[n] for n in ids[-4:] if WORDS[n] != "<end>")
     assert titles([run])[run.column] == f"{folder} (local, edited prompt)"
     assert planned(folder).requests == 0
 
 
-def test_a_reply_cut_by_cancelling_is_not_kept(tiny):
+def test_a_reply_cut_by_cancelling_is_not_kept(tiny, monkeypatch):
+    monkeypatch.setattr(local, "_BATCH", 1)
     cancel = threading.Event()
     run = ask(planned(tiny[0]), lambda task, done, total: done and cancel.set(), cancel)
     assert (len(run.answers), planned(tiny[0]).cached) == (1, 1)
