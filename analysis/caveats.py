@@ -1,4 +1,4 @@
-"""Why a corpus's scores may look better than they are."""
+"""Why results may look better than they are."""
 
 from coffee.corpus import Corpus, fingerprint
 from coffee.model.card import Card
@@ -6,6 +6,12 @@ from coffee.model.card import Card
 WRITTEN = "This corpus is model-written and model-labelled, so scores on it are optimistic."
 TRAINED_ON = "The model was trained on this corpus, so these scores say nothing about new dialogue."
 CHOSEN_ON = "The model was chosen and calibrated on this corpus, so these scores are a little optimistic."
+BACKBONE_READS = {
+    "text": "each utterance in lower case and one Roman spelling",
+    "text+gloss": "each utterance in one Roman spelling, followed by the English of its Hindi content words",
+    "english": "a word-by-word English gloss of each utterance, not the Hindi itself",
+}
+"""By a model's `text_form`."""
 
 
 def caveats(corpus: Corpus, card: Card) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.caveats import BACKBONE_READS
 from analysis.embeddings_pca import pca
 from coffee.cache import Results
 from coffee.corpus import Turn
@@ -38,11 +39,6 @@ TRIPLES: Triples = (
 )
 """Model-written."""
 
-_GLOSSES = {
-    "text": "",
-    "text+gloss": ", followed by the English of its Hindi content words",
-    "english": ", with every Hindi word that has an English gloss replaced by it",
-}
 _STORED = "triples-" + hashlib.sha256(repr(TRIPLES).encode()).hexdigest()[:8]
 
 
@@ -103,9 +99,5 @@ def distance_sentence(distances: pd.DataFrame, sentences: int) -> str:
 
 
 def input_sentence(text_form: str) -> str:
-    """What the backbone reads under a model's `text_form`."""
-    gloss = _GLOSSES[text_form]
-    return (
-        "Before and after fine-tuning alike, the backbone reads each utterance in lower case and one Roman spelling"
-        f"{gloss}." + (" Some of the closeness may be owed to that English." if gloss else "")
-    )
+    owed = " Some of the closeness may be owed to that English." * (text_form != "text")
+    return f"Before and after fine-tuning alike, the backbone reads {BACKBONE_READS[text_form]}.{owed}"

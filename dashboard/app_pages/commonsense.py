@@ -48,7 +48,7 @@ def across_the_corpus(view: View) -> None:
     labels = "gold labels" if column == "gold" else "those predicted without commonsense, for want of gold labels"
     sample = f"Utterances are from a seeded sample of {len(inferences):,}. " * (len(inferences) == commonsense.SAMPLE)
     st.caption(
-        "The measure ignores the order of labels, and allows for chance and for the number of distinct answers. "
+        "What inferences tell, the words may have told already: Confusions tests whether they help the model. "
         f"Emotions are {labels}. {sample}"
         f"Inferences are from {as_markdown(Source(view.card.config.knowledge, view.card.config.translator))}."
     )

@@ -46,6 +46,7 @@ def relation_grid(readings: Mapping[str, Reading], used: Collection[str]) -> Non
 
 def fusion(table: pd.DataFrame, at: int) -> None:
     row = table.iloc[at]
+    st.caption("Weights inside the model are no proof of an effect. Confusions tests whether commonsense helps.")
     mixing, looking = st.columns([2, 3], border=True, gap="xsmall")
     mixing.markdown(f"**λ: key {row['lambda_k']:.2f}, value {row['lambda_v']:.2f}**", help=_LAMBDA)
     mixing.caption(steps.lambda_sentence(row["lambda_k"], row["lambda_v"], len(row["topics"]) > 0))
