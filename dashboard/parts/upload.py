@@ -12,6 +12,7 @@ from analysis.export import read_rows
 from coffee.corpus import AmbiguousTable, Corpus, Layout, layout, library, read_bytes
 from coffee.emotions import EMOTIONS
 from coffee.model.card import Card
+from coffee.table import USER_PREFIX
 from dashboard.choice import choose_corpus, chosen_model_folder
 
 _ROLES = {
@@ -57,9 +58,9 @@ def upload_preview(upload: Upload) -> bool:
         name = st.text_input("Name", upload.name, 80, key=f"data-name-{upload.id}", width=200)
         keep = st.button("Keep and predict", type="primary", icon=":material/play_arrow:")
     preview = pd.DataFrame(islice(read_rows(corpus), _PREVIEW))
-    st.dataframe(
-        preview, hide_index=True, placeholder="–", key="data-preview", alt="The first turns, as they were read"
-    )
+    names = {column: column.removeprefix(USER_PREFIX) for column in preview.columns}
+    alt = "The first turns, as they were read"
+    st.dataframe(preview, column_config=names, hide_index=True, placeholder="–", key="data-preview", alt=alt)
     if len(preview) == _PREVIEW:
         st.caption(f"The first {_PREVIEW} turns.")
     if keep:
