@@ -1,7 +1,8 @@
 """Key word in context: a line for each occurrence of a word or phrase, or for each switch of language.
 
 A line has `row` (its utterance's index in the table); `dialogue`, `turn` and `speaker`; `left`, `match` and `right`,
-cut from the text as typed; the match's `language`; and `gold`, `plain` and `coffee`.
+cut from the text as typed; the match's `language` and `word` (its first word's place in the utterance, from 0); and
+`gold`, `plain` and `coffee`.
 """
 
 from typing import Literal
@@ -12,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from analysis.filter import EVERYTHING, Filter
-from analysis.words import language_tokens, standard_forms, token_table
+from analysis.words import has_words, language_tokens, standard_forms, token_table
 from coffee.language.tokens import fold
 from coffee.table import SYSTEMS
 
@@ -20,12 +21,14 @@ Order = Literal["corpus", "left", "match", "right"]
 """`left` and `right` sort by the three nearest words, nearest first, in standard spelling; `match` as it was typed."""
 
 _CONTEXT_TOKENS = 8
+_ROWS_FOR_AN_EXAMPLE = 5000
 
 
 def concordance(table: pd.DataFrame, query: str, where: Filter = EVERYTHING, order: Order = "corpus") -> pd.DataFrame:
     """Where the query's words stand in a row, in any spelling or script. Spellings come from the whole table."""
     forms = standard_forms(table, query)
     rows = where.apply(table) if where else table
+    rows = rows[has_words(rows, forms)]
     tokens = token_table(rows, "words", "standards", "languages")
     hit = np.full(len(tokens), bool(forms))
     for offset, spellings in enumerate(forms):
@@ -43,8 +46,8 @@ def switch_points(table: pd.DataFrame, where: Filter = EVERYTHING, order: Order 
 
 
 def most_varied_word(table: pd.DataFrame) -> str:
-    """The word with the most spellings, and of those the commonest: a good first query. Empty if there are no words."""
-    tokens = language_tokens(token_table(table, "words", "standards", "languages"))
+    """A good first query: in the first rows, the commonest of the words with most spellings. Empty with no words."""
+    tokens = language_tokens(token_table(table.head(_ROWS_FOR_AN_EXAMPLE), "words", "standards", "languages"))
     counts = tokens.groupby(["standards", "words"]).size().reset_index(name="n")
     counts["words"] = [fold(word) for word in counts["words"]]
     ranked = counts.groupby("standards").agg({"words": "nunique", "n": "sum"}).sort_values(["words", "n"])
@@ -79,4 +82,5 @@ def _lines(rows: pd.DataFrame, tokens: pd.DataFrame, first: NDArray[np.intp], si
     lines = rows[[*place, "gold", *SYSTEMS]].iloc[at].reset_index(names="row")
     lines = lines.assign(left=cut(left, starts[first]), match=cut(starts[first], ends[last]))
     lines = lines.assign(right=cut(ends[last], right), language=tokens["languages"].array[first].astype("str"))
-    return lines[["row", *place, "left", "match", "right", "language", "gold", *SYSTEMS]]
+    lines = lines.assign(word=first - bounds[at])
+    return lines[["row", *place, "word", "left", "match", "right", "language", "gold", *SYSTEMS]]

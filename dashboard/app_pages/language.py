@@ -49,7 +49,7 @@ def mixing_measures() -> None:
         st.caption(f"{MEASURES[measure]} Click a row to open its utterance.")
         frame = view.of_rows(readable.utterance_mixing_table, measure)
         wide = {"Text": st.column_config.TextColumn(width=400)}
-        utterance_table(view, frame, key="mixing-by-utterance", alt="Each utterance's code-mixing", columns=wide)
+        utterance_table(frame, key="mixing-by-utterance", alt="Each utterance's code-mixing", columns=wide)
         return
     frame = view.of_rows(readable.mixing_table, GROUPS[unit], view.system)
     largest, labels = frame.head(MOST_GROUPS), frame.index.tolist()

@@ -62,7 +62,7 @@ def word_corrections(view: View) -> None:
         with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             st.html(described(correction))
             if not correction["everywhere"] and st.button("Open", key=f"show-{key}", size="medium"):
-                open_utterance(view, int(correction["at"]))
+                open_utterance([int(correction["at"])], 0)
             remove = plain_errors()(notes.remove_correction)
             st.button("Remove", key=f"remove-{key}", on_click=remove, args=(correction,), size="medium")
 

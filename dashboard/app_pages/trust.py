@@ -68,7 +68,7 @@ def review_queue() -> None:
     else:
         frame = queue[list(QUEUE_HEADINGS)].rename(columns=QUEUE_HEADINGS)
         wide = {"Text": st.column_config.TextColumn(width=400)}
-        utterance_table(view, frame, key="doubtful-gold-table", alt="Doubtful gold labels", columns=wide)
+        utterance_table(frame, key="doubtful-gold-table", alt="Doubtful gold labels", columns=wide)
 
 
 SECTIONS = {"Probabilities": probabilities, "Doubtful gold": review_queue, "Compare two": lambda: any_two(view)}

@@ -1,6 +1,7 @@
 """Groups of utterances as a chart or a table, where a click chooses the group whose utterances show below."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -58,7 +59,7 @@ def group_picker(labels: Sequence[str], *, key: str, label: str = "Utterances of
 def slice_utterances(
     view: View, labels: Sequence[str], filter_of: Callable[[str], Filter], *, key: str, scored: bool = True
 ) -> None:
-    """The chosen group's utterances, and a button that makes it the filter."""
+    """The chosen group's utterances, and a button that makes it the filter. Each group narrows the view's filter."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         where = filter_of(group_picker(labels, key=key))
         st.button(
@@ -70,20 +71,20 @@ def slice_utterances(
             args=(where,),
             disabled=where == view.filter,
         )
-    utterance_list(view, view.of_table(members, where, scored), key=f"{key}-utterances", about="in this slice")
+    # The view's rows have the filter's words already, and looking for those again is slow.
+    found = view.of_rows(members, replace(where, words=""), scored)
+    utterance_list(view, found, key=f"{key}-utterances", about="in this slice")
 
 
-def utterance_table(
-    view: View, frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None
-) -> None:
-    """A table whose index holds row numbers of `view.table`, and whose rows open their utterance."""
+def utterance_table(frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None) -> None:
+    """A table whose index holds row numbers of `view.table`, and whose rows open their utterance, at any `word`."""
     shown = _two_decimals(frame) | dict(columns or {})
     place = table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True)
     # The cell must stay selected: a grid that gets the focus back with none selects its first, and would open it.
     cells, before = st.session_state[key]["selection"]["cells"], st.session_state.get(f"{key}-opened")
     st.session_state[f"{key}-opened"] = cells
     if place is not None and cells != before:
-        open_utterance(view, int(frame.index[place]), frame.index.unique().tolist())
+        open_utterance(frame.index.tolist(), place, frame["word"].tolist() if "word" in frame else ())
 
 
 def _pick(key: str, label: str) -> None:

@@ -42,7 +42,7 @@ def any_two(view: View) -> None:
     for side, name in zip(SIDES, names, strict=True):
         if cautions := _cautions(view, sources[name]):
             st.caption(f":material/info: {side}: {' '.join(cautions)}")
-    _differences(view, pair, bool(scored))
+    _differences(pair, bool(scored))
 
 
 def _sources(view: View) -> dict[str, _Source]:
@@ -72,7 +72,7 @@ def _cautions(view: View, source: _Source) -> list[str]:
     return [] if source[0] == view.model_folder else caveats(view.corpus, Card.read(source[0]))
 
 
-def _differences(view: View, pair: pd.DataFrame, scored: bool) -> None:
+def _differences(pair: pd.DataFrame, scored: bool) -> None:
     rows = differing(pair)
     rows = rows.assign(right=rows["outcome"].map(_RIGHT))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -83,4 +83,4 @@ def _differences(view: View, pair: pd.DataFrame, scored: bool) -> None:
     if len(rows):
         frame = rows[["speaker", "text", *SIDES, *["gold", "right"] * scored]].rename(columns=str.capitalize)
         wide = {"Text": st.column_config.TextColumn(width=520)}
-        utterance_table(view, frame, key="differences", alt="Utterances on which the two differ", columns=wide)
+        utterance_table(frame, key="differences", alt="Utterances on which the two differ", columns=wide)

@@ -21,7 +21,7 @@ from dashboard.parts.messages import plain_errors
 from dashboard.parts.note_editor import note_editor, warn_of_unsaved
 from dashboard.parts.word_editor import word_editor
 from dashboard.settings import SETTINGS
-from dashboard.view import View, ready_view
+from dashboard.view import ready_view
 
 _STYLE = Path(__file__).with_suffix(".css")
 _STATE, _PAGE = "opened-utterance", "opened-on-page"
@@ -33,16 +33,16 @@ _WORDS, _MOVED, _CHANGE, _SIMILAR = "Correct a word", "What moved it", "Try a ch
 class _Opened:
     indices: Sequence[int]
     place: int
+    words: Sequence[int]
     aside: int | None = None
     """A similar utterance, opened from the one in the list."""
     visit: str = field(init=False, default_factory=lambda: token_hex(4))
     """In the widgets' keys, so that each utterance starts from what is stored."""
 
 
-def open_utterance(view: View, row_index: int, indices: Sequence[int] = ()) -> NoReturn:
-    """Call it when something is clicked. `indices` are those of the whole list, as row numbers of `view.table`."""
-    listed = indices or [row_index]
-    st.session_state[_STATE] = _Opened(listed, listed.index(row_index))
+def open_utterance(indices: Sequence[int], place: int, words: Sequence[int] = ()) -> NoReturn:
+    """Call it for a click at `place` in a list of the table's row numbers. `words` has a word to show in each."""
+    st.session_state[_STATE] = _Opened(indices, place, words)
     st.rerun()
 
 
@@ -88,8 +88,9 @@ def _dialog() -> None:
         if not SETTINGS.public:
             note_editor(row, view.card.config.labels, opened.visit)
     turns = dialogue.turns[: row["turn"] + 1]
+    word = opened.words[opened.place] if opened.words and opened.aside is None else 0
     panels = {
-        _WORDS: lambda: word_editor(row, opened.visit),
+        _WORDS: lambda: word_editor(row, opened.visit, word),
         _SIMILAR: lambda: similar_utterances(view, at, lambda other: _go(replace(opened, aside=other))),
         _MOVED: lambda: what_moved_it(turns),
         _CHANGE: lambda: try_a_change(turns, opened.visit),

@@ -54,7 +54,7 @@ def utterance_list(
                 utterance_card(view.table.iloc[number], view.earlier(number, _EARLIER_TURNS), border=False)
                 beneath(number)
             if st.button("Open", key=f"{key}-open-{place}-{number}", icon=":material/open_in_full:", size="medium"):
-                open_utterance(view, number, numbers.tolist())
+                open_utterance(numbers.tolist(), numbers.tolist().index(number))
 
 
 def _file(table: pd.DataFrame, numbers: NDArray[np.int64], form: Format) -> bytes:

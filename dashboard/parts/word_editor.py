@@ -12,8 +12,10 @@ _MOST_WORDS = 120
 _LONGEST_GLOSS = 80
 
 
-def word_editor(row: pd.Series, visit: str) -> None:
-    words = list(row["words"][:_MOST_WORDS])
+def word_editor(row: pd.Series, visit: str, start: int) -> None:
+    """`start` is the place of the word that is chosen at first."""
+    first = max(start + 1 - _MOST_WORDS, 0)
+    words = list(row["words"][: first + _MOST_WORDS])
     # Streamlit tells options apart by what they show.
     names = [
         as_markdown(word) + (f" ({words[: at + 1].count(word)})" if words.count(word) > 1 else "")
@@ -22,9 +24,8 @@ def word_editor(row: pd.Series, visit: str) -> None:
     if not words:
         st.caption("This utterance has no words.")
         return
-    at = st.pills(
-        "Word", range(len(words)), default=0, required=True, format_func=names.__getitem__, key=f"word-{visit}"
-    )
+    offered = range(first, len(words))
+    at = st.pills("Word", offered, default=start, required=True, format_func=names.__getitem__, key=f"word-{visit}")
     language, gloss = row["languages"][at], row["glosses"][at]
     # What is stored is part of the keys, so that the fields follow a correction.
     keys = {name: f"word-{name}-{visit}-{at}-{language}-{gloss}" for name in ("language", "gloss", "everywhere")}

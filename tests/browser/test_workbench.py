@@ -48,6 +48,8 @@ def test_a_concordance_line_opens_its_utterance_and_a_key_word_its_list(server, 
     for row in (2, 4):
         click_row(tab, "concordance", row)
         expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["left"][row].lstrip("'"))
+        chosen = tab.page.get_by_role("dialog").get_by_role("radio", checked=True).first
+        expect(chosen).to_contain_text(lines["match"][row])
         tab.page.get_by_role("dialog").get_by_role("button", name="Close").first.click()
         expect(tab.settle().page.get_by_role("dialog")).to_have_count(0)
 
