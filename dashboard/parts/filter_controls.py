@@ -16,6 +16,7 @@ from analysis.palette import SYSTEM_NAMES
 from coffee.table import USER_PREFIX
 from dashboard.choice import choose_filter, chosen
 from dashboard.parts.messages import plain_errors
+from dashboard.parts.mirror import mirror
 from dashboard.settings import SETTINGS
 from dashboard.view import View
 
@@ -42,8 +43,9 @@ def filter_controls(view: View) -> None:
         if not SETTINGS.public:
             with st.popover("Saved", icon=":material/bookmark:", width="stretch", size="medium"):
                 _named_slices(where)
-    st.text_input(
+    st.container(key="filter-words").text_input(
         "Words",
+        where.words,
         placeholder="Words, in any spelling",
         max_chars=200,
         icon=":material/search:",
@@ -65,12 +67,14 @@ def _further_conditions(view: View) -> None:
                 type(lowest)(min(max(end, lowest), highest)) for end in (low, highest if high is None else high)
             )
             hint = f"{highest} stands for {highest} or more." if attribute in _OPEN_ENDED else None
-            mirror = _mirror(attribute, shown, partial(_span, attribute))
-            st.slider(title(attribute).capitalize(), lowest, highest, help=hint, **mirror)
+            options = _mirror(attribute, shown, partial(_span, attribute))
+            slot = st.container(key=f"filter-{attribute}")
+            slot.slider(title(attribute).capitalize(), lowest, highest, shown, help=hint, **options)
     with right:
-        st.selectbox(
+        st.container(key="filter-system").selectbox(
             "Whose prediction and confidence",
             SYSTEM_NAMES,
+            list(SYSTEM_NAMES).index(view.system),
             format_func=SYSTEM_NAMES.__getitem__,
             **_mirror("system", view.system),
         )
@@ -85,9 +89,10 @@ def _choices(view: View, attribute: str) -> None:
     name = title(attribute) if attribute.startswith(USER_PREFIX) else title(attribute).capitalize()
     if attribute == "prediction":
         name += f" {SYSTEM_NAMES[view.system].lower()}"
-    st.multiselect(
+    st.container(key=f"filter-{attribute}").multiselect(
         as_markdown(name) if attribute.startswith(USER_PREFIX) else name,
         sorted({*commonest, *picked}),
+        picked,
         placeholder="Any",
         select_all=False,
         accept_new_options=len(commonest) == _MOST_OPTIONS,
@@ -108,15 +113,12 @@ def _span(attribute: str, ends: tuple[float, float]) -> Range | None:
 
 def _mirror(name: str, shown: object, convert: Callable[[Any], object] = lambda value: value) -> dict[str, Any]:
     """A widget's options that make it show this part of the filter, and change it."""
-    key = f"filter-{name}"
-    if st.session_state.get(key) != shown:
-        st.session_state[key] = shown
 
     @plain_errors()
-    def changed() -> None:
-        choose_filter(Filter.from_dict(chosen().filter.to_dict() | {name: convert(st.session_state[key])}))
+    def change(value: object) -> None:
+        choose_filter(Filter.from_dict(chosen().filter.to_dict() | {name: convert(value)}))
 
-    return {"key": key, "on_change": changed}
+    return mirror(f"filter-{name}", shown, change)
 
 
 def _named_slices(where: Filter) -> None:

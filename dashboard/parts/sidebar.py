@@ -17,6 +17,7 @@ from dashboard.corpora import EMASAC_TEST, corpus_names, scores_only
 from dashboard.models import model_folders, model_name, started_model_job
 from dashboard.parts.filter_controls import filter_controls
 from dashboard.parts.messages import plain_errors
+from dashboard.parts.mirror import mirror
 from dashboard.parts.waiting import failure, outcome_of, progress_bar
 from dashboard.settings import SETTINGS
 from dashboard.view import View, ready_view
@@ -42,14 +43,13 @@ def sidebar(with_corpus: bool) -> None:
 
 def _picker(label: str, names: dict[str, str], current: str, choose: Callable[[str], None]) -> None:
     key, times = f"choose-{label.lower()}", Counter(names.values())
-    st.session_state[key] = current
-    st.selectbox(
+    st.container(key=key).selectbox(
         label,
         names,
+        list(names).index(current),
         # Streamlit tells options apart by what they show.
         format_func=lambda option: names[option] + (f" ({option[-4:]})" if times[names[option]] > 1 else ""),
-        key=key,
-        on_change=lambda: choose(st.session_state[key]),
+        **mirror(key, current, choose),
     )
 
 

@@ -38,6 +38,12 @@ def test_a_copied_url_holds_no_text_and_gives_the_same_view_after_a_restart(serv
     expect(again.sidebar).to_contain_text("1 of 3 utterances")
     expect(again.cards).to_contain_text(["Mujhe darr lag raha hai"])
 
+    again.sidebar.get_by_role("button", name="More").click()
+    again.choose("filter-user-village", "Sitapur").page.mouse.click(1000, 75)
+    again.sidebar.get_by_role("button", name="Clear", exact=True).click()
+    again.settle().page.get_by_role("tab", name="Fixed").click()
+    assert "filter" not in again.settle().query, "a control in the closed popover brought its value back"
+
 
 def test_a_slice_is_saved_opened_and_deleted(serve, visit):
     tab = visit(serve(), "confusions").choose("filter-gold", "fear")

@@ -55,16 +55,20 @@ def press(app, label):
     app.run()
 
 
+def picker(app, label):
+    return next(box for box in app.sidebar.selectbox if box.label == label)
+
+
 def test_a_failed_fetch_says_where_the_files_go_and_a_retry_makes_emasac_the_corpus(app, published, monkeypatch):
     content = json.dumps([{"utterances": ["arre wah"]}]).encode()
     monkeypatch.setattr(emasac, "SHA256", dict.fromkeys(emasac.FILES, hashlib.sha256(content).hexdigest()))
     press(app.run(), "Get E-MaSaC")
     assert str(emasac.folder()) in app.sidebar.error[0].value.replace("\\", "").replace("\u2060", "")
-    assert app.selectbox("choose-corpus").value == "demo"
+    assert picker(app, "Corpus").value == "demo"
     for name in emasac.FILES.values():
         (published / name).write_bytes(content)
     press(app, "Try again")
-    assert app.selectbox("choose-corpus").value == "emasac:test"
+    assert picker(app, "Corpus").value == "emasac:test"
     assert next(iter(corpora.corpus_names())) == "emasac:test"
 
 
@@ -73,7 +77,7 @@ def test_stored_scores_show_without_the_text(app, tmp_path, monkeypatch):
     stored.write(prediction_table(dialogues=12, turns=5), path)
     monkeypatch.setattr(corpora, "SHIPPED_RESULTS", path)
     monkeypatch.setattr(stored, "read", partial(stored.read, path))
-    app.run().selectbox("choose-corpus").select("emasac:test").run()
+    picker(app.run(), "Corpus").select("emasac:test").run()
     assert any("n = 60 in 12 dialogues" in caption.value for caption in app.caption)
     assert app.get("plotly_chart")
     assert "Open" not in [button.label for button in app.button]
@@ -87,6 +91,6 @@ def test_a_model_that_has_seen_the_corpus_says_so(app, coffee_home, role, kind):
     card["training"][role] = [demo] if role == "trained_on" else demo
     (folder / "model.json").write_text(json.dumps(card))
     assert not app.run().sidebar.get(kind)
-    app.selectbox("choose-model").select_index(1).run()
+    picker(app, "Model").select_index(1).run()
     assert "on this corpus" in app.sidebar.get(kind)[0].value
     assert "mine" not in str(app.query_params)
