@@ -43,7 +43,7 @@ def test_switch_points_skip_names_and_punctuation():
     found = switch_points(table_of(["ghar, Anu party hai", "sorry"]))
     assert lines(found) == [[0, "ghar, Anu", "party", "hai"], [0, "ghar, Anu party", "hai", ""]]
     assert found["language"].tolist() == ["en", "hi"]
-    assert found["word"].tolist() == [table["words"][0].index(word) for word in ("party", "hai")]
+    assert found["word"].tolist() == [3, 4]
     table = prediction_table(5)
     assert len(switch_points(table, order="left")) == mixing(table)["switches"].sum()
 
