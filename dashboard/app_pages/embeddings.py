@@ -5,7 +5,7 @@ import streamlit as st
 
 from analysis import embeddings
 from analysis import embeddings_triples as triples
-from analysis.embeddings_pca import Projection, pca
+from analysis.embeddings_pca import FEWEST_FOR_PCA, Projection, pca
 from analysis.escaping import as_markdown
 from analysis.figures.embeddings import map_figure, triples_figure
 from analysis.palette import SYSTEM_NAMES
@@ -13,7 +13,7 @@ from coffee.cache import SPACES
 from dashboard import jobs
 from dashboard.parts.figure import figure
 from dashboard.parts.heading import heading
-from dashboard.parts.messages import need_rows
+from dashboard.parts.messages import need_rows, stop_with
 from dashboard.parts.table import table
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.parts.waiting import outcome_of
@@ -57,6 +57,8 @@ def projected(view: View, space: str, method: str, dimensions: int) -> Projectio
 
 def corpus_map(view: View) -> None:
     need_rows(view.rows)
+    if len(view.table) < FEWEST_FOR_PCA:
+        stop_with(f"A map needs at least {FEWEST_FOR_PCA} utterances: choose a larger corpus.")
     colourings = embeddings.colourings(view.table)
     with st.container(horizontal=True, gap="medium"):
         space = pick("Vectors", list(SPACES), "fine-tuned", "  \n".join(f"**{s}**: {SPACE_WORDS[s]}" for s in SPACES))
