@@ -10,7 +10,9 @@ from analysis.keyness import Group, contrast
 from analysis.palette import SYSTEM_NAMES
 from analysis.readable import counted
 from analysis.words import rows_with
+from coffee.errors import CoffeeError
 from dashboard.parts.groups import chart_or_table, group_picker
+from dashboard.parts.messages import stop_with
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.settings import SETTINGS
 from dashboard.view import View
@@ -48,7 +50,10 @@ def key_words(view: View) -> None:
         second = st.selectbox("Against", others, start, key=f"key-words-against-{groups[first].correct}", width=320)
         strictness = st.selectbox("Threshold", _LEAST_G2, key="threshold", bind="query-params", width=140)
         fewest = st.number_input("Fewest dialogues", 1, value=3, key="dialogues", bind="query-params", width=140)
-    words, *indices = view.of_table(contrast, groups[first], others[second], _LEAST_G2[strictness], fewest)
+    try:
+        words, *indices = view.of_table(contrast, groups[first], others[second], _LEAST_G2[strictness], fewest)
+    except CoffeeError as empty:  # Not the user's mistake: the page opens on errors, and there may be none.
+        stop_with(as_markdown(empty))
     typical = int((words["log_ratio"] > 0).sum())
     st.markdown(
         f"**{counted(typical, 'word')} typical of the first group** (n = {len(indices[0]):,}), "
