@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+_MISSED = "drawn-without-view"
+
 
 class Analyser(Protocol):
     def __call__(self, function: Callable[..., Result], /, *arguments: Hashable, **options: Hashable) -> Result:
@@ -72,6 +74,8 @@ def current_view() -> View:
     predicted = outcome_of(corpus_job(choice.corpus, chosen_model_folder()))
     if predicted is None:
         st.stop()
+    if st.session_state.pop(_MISSED, False):
+        st.rerun()  # The results came after the sidebar was drawn, so it has no filter yet.
     return _view_of(predicted)
 
 
@@ -81,7 +85,10 @@ def ready_view() -> View | None:
     if scores_only(choice.corpus):
         return None
     job = corpus_job(choice.corpus, chosen_model_folder())
-    return _view_of(job.result()) if settled(job) else None
+    if settled(job):
+        return _view_of(job.result())
+    st.session_state[_MISSED] = True
+    return None
 
 
 def current_model(key: str = "") -> "Model | None":
