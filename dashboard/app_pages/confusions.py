@@ -62,7 +62,8 @@ verdict(summary.evaluation)
 drawing = st.container(gap="xxsmall")
 with drawing, st.container(horizontal=True, vertical_alignment="center"):
     st.caption(
-        "Click a cell for its utterances. Shade is the share of the gold row; in the difference, green is a gain.",
+        "Click a cell for its utterances. " * (view is not None)
+        + "Shade is the share of the gold row; in the difference, green is a gain.",
         width="stretch",
     )
     unit = st.segmented_control(
