@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart, with a grey and an indigo. All show on light and dark.
+# Okabe and Ito's colours for colour-blind readers, with a grey and an indigo. All show on light and dark.
 _COLOURS = {
     "anger": "#D55E00",
     "contempt": "#CC79A7",

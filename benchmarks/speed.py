@@ -1,7 +1,7 @@
 """Times the model beside its baselines, one after another, with cold caches: `python -m benchmarks.speed [PART...]`
 
-Run it on an idle machine, with the `benchmark` extra installed and COFFEE_DATA holding E-MaSaC. No label is looked at
-but the validation set's.
+Run it on an idle machine, with Chromium, the `dev` and `benchmark` extras, and COFFEE_DATA holding E-MaSaC. Only
+the validation set is scored.
 """
 
 import json
@@ -12,7 +12,6 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +20,8 @@ import torch
 
 import coffee
 from analysis.scores import score
-from benchmarks import baselines
+from benchmarks import baselines, features, pages
+from benchmarks.timing import Figures, seconds
 from coffee.model.card import Card
 from coffee.paths import SHIPPED_MODEL
 from coffee.predictor import Model
@@ -32,14 +32,7 @@ from coffee.training.learner import Learner
 from coffee.training.loop import Run
 from coffee.training.recipes import RECIPES
 
-Figures = dict[str, float]
 CONFIG = Card.read(SHIPPED_MODEL).config
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def command(*arguments: str) -> float:
@@ -128,7 +121,9 @@ def training() -> Figures:
 
 
 if __name__ == "__main__":
-    for part in corpus, live, commands, fidelity, growth, training:
+    of_model = corpus, live, commands, fidelity, growth, training
+    of_features = features.readers, features.analyses, features.explanations, features.exports
+    for part in *of_model, pages.typing, pages.pages, *of_features:
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             print(
                 json.dumps({part.__name__: {name: round(float(value), 4) for name, value in part().items()}}),

@@ -67,7 +67,7 @@ def locate(name: str, progress: Progress = silent) -> Path:
         def __init__(self, **options: Any) -> None:
             super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
 
-        def update(self, n: float | None = 1) -> None:
+        def update(self, n: float = 1) -> None:
             super().update(n)
             progress(f"Downloading {name}", min(done + int(self.n), total), total)
 

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 
+from analysis import export
 from coffee.errors import CoffeeError
 from coffee.progress import Progress
 from coffee_cli.options import Format
@@ -69,6 +71,11 @@ def emit(data: bytes, out: Path | None) -> None:
         out.write_bytes(data)
     except OSError as error:
         raise CoffeeError(f"{out} cannot be written ({error.strerror}): close it, or choose another name.") from error
+
+
+def emit_rows(rows: Iterable[export.Row], shape: Format, out: Path | None) -> None:
+    """In any format but the table, which each command lays out itself."""
+    emit(export.encode(rows, cast(export.Format, shape.value)), out)
 
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -9,7 +9,6 @@ from typer import Option
 
 import coffee
 from analysis.caveats import caveats
-from analysis.export import encode
 from coffee.corpus import is_named, source_bytes
 from coffee.corpus.limits import MAX_TURNS
 from coffee.corpus.unpacking import decode
@@ -20,7 +19,7 @@ from coffee.names import BUNDLED, LEXICON
 from coffee.paths import SHIPPED_MODEL
 from coffee.progress import in_parts
 from coffee.table import SYSTEMS
-from coffee_cli.console import choose_format, emit, progress_bars, remark, text_table
+from coffee_cli.console import choose_format, emit, emit_rows, progress_bars, remark, text_table
 from coffee_cli.options import Columns, File, Format, Knowledge, ModelFolder, Out, Shape, Sheet, Translator, read_corpus
 from coffee_cli.reading import describe
 
@@ -62,7 +61,7 @@ def predict(
 
 def emit_predictions(rows: list[dict[str, Any]], shape: Format, out: Path | None) -> None:
     if shape is not Format.table:
-        emit(encode(rows, shape.value), out)
+        emit_rows(rows, shape, out)
         return
     systems = [system for system in (*SYSTEMS, "llm") if any(system in row for row in rows)]
 
@@ -143,7 +142,7 @@ def commonsense(
         emit(b"\n".join(text_table(["text", reading.text], _steps(reading).items()) for reading in readings), out)
     else:
         rows = (r.as_json() if shape is Format.jsonl else {"text": r.text, **_steps(r)} for r in readings)
-        emit(encode(rows, shape.value), out)
+        emit_rows(rows, shape, out)
 
 
 def _lines(file: str) -> list[str]:

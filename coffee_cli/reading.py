@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
-from analysis.export import encode, read_rows
+from analysis.export import read_rows
 from coffee import Corpus
 from coffee.emotions import EMOTIONS
-from coffee_cli.console import choose_format, emit, remark, text_table
+from coffee_cli.console import choose_format, emit, emit_rows, remark, text_table
 from coffee_cli.options import Columns, File, Format, Out, Shape, Sheet, read_corpus
 
 
@@ -29,7 +29,7 @@ def read(
         fields = "dialogue", "turn", "speaker", "gold", "text"
         emit(text_table(fields, ([row[field] for field in fields] for row in read_rows(corpus))), out)
     else:
-        emit(encode(read_rows(corpus), shape.value), out)
+        emit_rows(read_rows(corpus), shape, out)
 
 
 def describe(corpus: Corpus) -> None:

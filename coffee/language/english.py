@@ -37,5 +37,4 @@ def english_topic(word: str) -> str | None:
 @lru_cache(maxsize=2**16)
 def standard_english(word: str) -> str:
     """A lower-case word without stretched letters or chat shortening."""
-    word = max(unstretched(word), key=lambda form: english_frequency(_CHAT.get(form, form)))
-    return _CHAT.get(word, word)
+    return max([_CHAT.get(form) or form for form in unstretched(word)], key=english_frequency)

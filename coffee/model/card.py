@@ -36,7 +36,7 @@ class Card:
             stored = json.loads((folder / CARD).read_text(encoding="utf-8"))
             if stored["version"] > VERSION:
                 raise CoffeeError(f"A newer COFFEE wrote the model in {folder}: upgrade COFFEE to open it.")
-            config = {
+            config: dict[str, Any] = {
                 name: tuple(value) if isinstance(value, list) else value for name, value in stored["config"].items()
             }
             return cls(ModelConfig(**config), stored["blends"], stored["training"])

@@ -22,9 +22,10 @@ class Head(nn.Module):
     def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
         super().__init__()
         d = config.width
-        self.commonsense = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(commonsense_width, d), nn.LayerNorm(d))
+        norm = nn.LayerNorm(d)
+        self.commonsense = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(commonsense_width, d), norm)
         # Commonsense starts faint. As loud noise it teaches λ to shut before there is anything to hear.
-        nn.init.constant_(self.commonsense[-1].weight, 0.3)
+        nn.init.constant_(norm.weight, 0.3)
         self.fusion = Fusion(d, config.window)
         self.classify = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(d, len(config.labels)))
 

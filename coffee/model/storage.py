@@ -57,7 +57,8 @@ def load_model(
             weight.data = weight.addmm(
                 weights[f"{layer}.lora_B.default.weight"].float(), down.float(), alpha=LORA_SCALE
             )
+        weight.data = weight.to(dtype)  # One at a time, so that no second fp32 copy piles up.
     classifier = Classifier(config, backbone.width, sentence_width)
     classifier.load_state_dict({n.removeprefix(CLASSIFIER): w for n, w in weights.items() if n.startswith(CLASSIFIER)})
     classifier.blends = {head: Blend(**card.blends[head]) for head in config.heads}
-    return config, backbone.to(dtype).eval(), classifier.eval()
+    return config, backbone.eval(), classifier.eval()

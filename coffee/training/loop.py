@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from accelerate import PartialState
@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from coffee.devices import best_device
 from coffee.errors import CoffeeError
+from coffee.model.ngrams import NgramBranch
 from coffee.progress import Progress
 from coffee.table import SYSTEMS
 from coffee.training.calibration import calibrate, f1
@@ -47,7 +48,7 @@ class Run:
             *(list(h.parameters()) for h in network.heads.values()),
         ]
         # Adam moves each of λ's weights a full step at once, which at the heads' rate pins λ to 0 or 1 for good.
-        of_lambda = [w for head in network.heads.values() for w in head.fusion.parameters() if len(w) == 1]
+        of_lambda = [w for w in network.parameters() if len(w) == 1]
         others = [weight for weight in network.parameters() if len(weight) > 1]
         groups = [
             {"params": learner.adapter, "peak": self.recipe.adapter_rate},
@@ -93,7 +94,13 @@ class Run:
         for done, (head, branch) in enumerate(branches.items()):
             progress("Fitting n-grams", done, len(branches))
             counts = inputs.counts[rows.numpy()]
-            fit_branch(branch, counts, inputs.dense(head)[rows], self.train.targets[rows], self.class_weights)
+            fit_branch(
+                cast(NgramBranch, branch),
+                counts,
+                inputs.dense(head)[rows],
+                self.train.targets[rows],
+                self.class_weights,
+            )
         progress("Fitting n-grams", len(branches), len(branches))
 
     def _learn(self, batch: list[range], steps: int) -> None:
