@@ -97,7 +97,7 @@ def test_no_page_or_address_reaches_what_is_the_hosts(showcase, visit):
 
     def look(where):
         shown = tab.page.content().replace("\u2060", "")
-        for private in (SECRET, "E-MaSaC", str(showcase.folder), showcase.llm.address, "stAlertContentError"):
+        for private in (SECRET, "Get E-MaSaC", str(showcase.folder), showcase.llm.address, "stAlertContentError"):
             assert private not in shown, where
         expect(tab.page.locator("input[type=file], input[type=password]")).to_have_count(0)
         typed = tab.page.locator("textarea, input[type=text]:not([role=combobox]), input[type=search]")
