@@ -12,6 +12,8 @@ from tqdm import tqdm
 from coffee.errors import CoffeeError
 from coffee.progress import Progress, silent
 
+constants.HF_HUB_DISABLE_TELEMETRY = True  # Or a download would also say what software runs here.
+
 _COMPANIONS = (".json", ".txt", ".spm", ".model", ".jinja")
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 """In order of preference. transformers reads the second kind as bare tensors, running no code from it."""

@@ -11,7 +11,6 @@ from threading import Thread
 from typing import Any
 
 import streamlit as st
-from huggingface_hub import constants as hugging_face
 from streamlit import config, net_util
 
 from coffee.corpus import AmbiguousTable, read
@@ -66,7 +65,6 @@ def serve(
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         yield
 
-    hugging_face.HF_HUB_DISABLE_TELEMETRY = True  # Or a download would also tell it what software runs here.
     _isolate()
     with suppress(KeyboardInterrupt):
         st.App(_APP, lifespan=announce).run(config=options)

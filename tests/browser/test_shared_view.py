@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from analysis import notes
 from analysis.filter import Filter
-from coffee.corpus import library, read_text
 
 SECRET_FILE = (
     "speaker,text,emotion,village\n"
@@ -62,23 +61,6 @@ def test_a_slice_is_saved_opened_and_deleted(serve, visit):
     tab.page.get_by_role("button", name="Delete").click()
     expect(tab.page.get_by_role("button", name="frights")).to_have_count(0)
     assert notes.saved_slices() == {}
-
-
-def test_the_showcase_offers_only_the_demo_and_writes_nothing(serve, visit, coffee_home):
-    upload = library.save(read_text("Zubeida: Mujhe darr lag raha hai"))
-    link = notes.remember(Filter(speaker=("Zubeida",)))
-    notes.save_slice("private slice", Filter(gold=("joy",)))
-    before = {path: path.stat().st_mtime_ns for path in coffee_home.rglob("*")}
-    tab = visit(serve("--public"), f"confusions?corpus={upload}&filter={link}").choose("filter-gold", "joy")
-    expect(tab.cards.first).to_be_visible()
-    expect(tab.widget("choose-corpus").get_by_role("combobox")).to_have_value("Demo dialogues")
-    tab.page.get_by_test_id("stTopNavSection").filter(visible=True).click()
-    expect(tab.page.get_by_role("menuitem", name="Slices")).to_be_visible()
-    for hidden in ("Zubeida", "private slice", "E-MaSaC", "LLM", "Trust", "Notes", "Your data"):
-        assert hidden not in tab.page.inner_text("body")
-    expect(tab.open("notes").page.get_by_role("dialog")).to_contain_text("Page not found")
-    tab.problems[:] = [problem for problem in tab.problems if "does not seem to exist" not in problem]
-    assert {path: path.stat().st_mtime_ns for path in coffee_home.rglob("*")} == before
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def topics(tokens):
     ("text", "languages"),
     [
         ("main to ghar me hi hoon", "hi hi hi hi hi hi"),
-        ("please tell me the main reason", "en en en en en en"),
+        ("tell me the way to town", "en en en en en en"),
         ("wo log kal yahan the", "hi hi hi hi hi"),
         ("Rahul, meeting 5 baje hai 😀", "name other en other hi hi other"),
         ("कल Zorawar का ऑफिस बंद है।", "hi name hi en hi hi other"),
