@@ -19,7 +19,7 @@ from coffee.model.card import Card
 from dashboard.corpora import file_id
 from dashboard.settings import SETTINGS
 
-_HERE = Path(__file__).parent
+_HERE = Path(__file__).resolve().parent
 _APP = _HERE / "app.py"
 _CONFIG = Path(".streamlit", "config.toml")
 _LOOPBACK = "127.0.0.1"
@@ -66,6 +66,9 @@ def serve(
         yield
 
     _isolate()
+    # Otherwise Streamlit adds and removes this folder around every run of a page. An import under way in a background
+    # job then skips an entry of the shifting list, and fails to find torch.
+    sys.path.append(str(_HERE))
     with suppress(KeyboardInterrupt):
         st.App(_APP, lifespan=announce).run(config=options)
 

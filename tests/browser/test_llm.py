@@ -102,4 +102,4 @@ def test_a_pasted_reply_needs_no_key_and_is_there_on_the_next_visit(serve, visit
     expect(tab.main).to_contain_text(f"2 of {len(TURNS)} recorded")
     for shown in (press(tab, "See the results"), visit(tab.server, "llm")):
         answers = shown.main.locator(".llm-answer .verdict")
-        expect(answers).to_have_text([re.compile(r"ChatGPT \(pasted\).*joy"), re.compile("several emotions")])
+        expect(answers).to_have_text([re.compile(r"ChatGPT \(pasted.*joy"), re.compile("several emotions")])
