@@ -93,7 +93,7 @@ def test_an_llm_run_is_compared_on_the_rows_it_answered(start):
     rows = TABLE[:100]
     answers = tuple(Answer(row.dialogue, row.turn, row.gold, "label", "") for row in rows.itertuples())
     save_run(Run(fingerprint(read("demo")), "oracle", "pasted", Prompt(PAPER_TEMPLATE, 10), answers))
-    text = show(start(TABLE), "trust", "Compare two", **{"compare-B": "LLM: oracle (pasted)"})
+    text = show(start(TABLE), "trust", "Compare two", **{"compare-B": "LLM: oracle (pasted, context 10)"})
     wrong = (rows["plain"] != rows["gold"]).sum()
     assert f"B fixed {wrong}, broke 0: reliably better" in text
     assert f"They differ on {wrong}** of the 100 utterances" in text
