@@ -38,10 +38,14 @@ def test_3d_draws_and_a_group_can_be_listed(server, visit):
 def test_an_edited_triple_is_drawn_and_outlasts_a_change_of_tab(server, visit):
     tab = visit(server, "embeddings?part=One+sentence,+three+ways")
     legend = tab.widget("three-forms").locator(".legend")
+    expect(legend.first).to_be_visible()
+    tab.settle()
     expect(legend).to_contain_text("I am very scared")
     tab.settle().widget("triples").locator(".dvn-scroller").dblclick(position={"x": 150, "y": 50})
     tab.page.locator("#portal textarea").fill("Exams <b>frighten</b> me")
     tab.page.keyboard.press("Enter")
+    expect(legend.filter(has_text="frighten").first).to_be_visible()
+    tab.settle()
     expect(legend).to_contain_text("1. Exams <b>frighten</b> me")
     for name in ("Map of the corpus", "One sentence, three ways"):
         tab.page.get_by_role("tab", name=name).click()
