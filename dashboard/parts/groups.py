@@ -80,10 +80,10 @@ def utterance_table(frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping
     """A table whose index holds row numbers of `view.table`, and whose rows open their utterance, at any `word`."""
     shown = _two_decimals(frame) | dict(columns or {})
     place = table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True)
-    # The cell must stay selected: a grid that gets the focus back with none selects its first, and would open it.
-    cells, before = st.session_state[key]["selection"]["cells"], st.session_state.get(f"{key}-opened")
-    st.session_state[f"{key}-opened"] = cells
-    if place is not None and cells != before:
+    # A button, because the grid also changes its selection by itself when a closing dialog hands the focus back.
+    label = "Choose a row to open it" if place is None else "Open the chosen row"
+    pressed = st.button(label, key=f"{key}-show", icon=":material/open_in_full:", disabled=place is None)
+    if pressed and place is not None:
         open_utterance(frame.index.tolist(), place, frame["word"].tolist() if "word" in frame else ())
 
 

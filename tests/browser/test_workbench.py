@@ -47,6 +47,7 @@ def test_a_concordance_line_opens_its_utterance_and_a_key_word_its_list(server, 
     assert {"nahi", "नहीं"} <= set(lines["match"])
     for row in (2, 4):
         click_row(tab, "concordance", row)
+        tab.settle().page.get_by_role("button", name="Open the chosen row").click()
         expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["left"][row].lstrip("'"))
         chosen = tab.page.get_by_role("dialog").get_by_role("radio", checked=True).first
         expect(chosen).to_contain_text(lines["match"][row])
