@@ -46,7 +46,7 @@ def mixing_measures() -> None:
             width=180,
         )
     if unit == UTTERANCE:
-        st.caption(f"{MEASURES[measure]} Click a row to open its utterance.")
+        st.caption(f"{MEASURES[measure]} Choose a row to open its utterance.")
         frame = view.of_rows(readable.utterance_mixing_table, measure)
         wide = {"Text": st.column_config.TextColumn(width=400)}
         utterance_table(frame, key="mixing-by-utterance", alt="Each utterance's code-mixing", columns=wide)

@@ -46,7 +46,7 @@ def concordance_lines(view: View) -> None:
         hindi, english = ((lines["language"] == language).sum() for language in ("hi", "en"))
         st.markdown(f"**{counted(len(lines), 'switch point')}**: {hindi:,} into Hindi, {english:,} into English")
     if len(lines):
-        st.caption("Click a line to open its utterance at that word, where you can correct its language or gloss.")
+        st.caption("Choose a line to open its utterance at that word, where you can correct its language or gloss.")
         alt = "Each match between the words before and after it"
         utterance_table(lines.set_index("row"), key="concordance", alt=alt, columns=_columns(view.system))
 
