@@ -79,10 +79,11 @@ def slice_utterances(
 def utterance_table(frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None) -> None:
     """A table whose index holds row numbers of `view.table`, and whose rows open their utterance, at any `word`."""
     shown = _two_decimals(frame) | dict(columns or {})
+    above = st.container()
     place = table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True)
     # A button, because the grid also changes its selection by itself when a closing dialog hands the focus back.
     label = "Choose a row to open it" if place is None else "Open the chosen row"
-    pressed = st.button(label, key=f"{key}-show", icon=":material/open_in_full:", disabled=place is None)
+    pressed = above.button(label, key=f"{key}-show", icon=":material/open_in_full:", disabled=place is None)
     if pressed and place is not None:
         open_utterance(frame.index.tolist(), place, frame["word"].tolist() if "word" in frame else ())
 
