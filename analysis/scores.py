@@ -4,7 +4,9 @@ Only `dialogue`, `gold` and the label columns are needed. Rows with no gold labe
 such as an LLM's refusal, is wrong and belongs to no class.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -60,6 +62,18 @@ class Comparison:
     fixed: int
     broke: int
     sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class MeanDifference:
+    """Like `Comparison`, between two means of weighted F1 over seeds."""
+
+    weighted_f1: float
+    interval: Interval | None
+    p: float | None
+    reliable: bool
+    bootstrap_p: float | None = None
+    """Two-sided: twice the share of resamples on the far side of zero."""
 
 
 def labelled(table: pd.DataFrame) -> pd.DataFrame:
@@ -138,14 +152,36 @@ def compare(table: pd.DataFrame, first: str = "plain", second: str = "coffee", n
     interval, p, reliable, verdict = None, None, False, "too few dialogues to tell"
     if dialogues >= FEWEST_DIALOGUES:
         before, after = _resampled(tallies)[0]
-        interval, p = _interval(after - before), _swap_test(tallies, weighted)
-        reliable = p < SIGNIFICANCE and not interval[0] <= 0 <= interval[1]
+        interval, p = _interval(after - before), _swap_test(tallies[:1], tallies[1:], weighted)
+        reliable = _reliable(interval, p)
         verdict = f"reliably {'better' if weighted > 0 else 'worse'}" if reliable else "no reliable difference"
     outcomes = outcome(rows, first, second)
     fixed, broke = int((outcomes == "fixed").sum()), int((outcomes == "broke").sum())
     name = name or ("Commonsense" if (first, second) == SYSTEMS else second)
     sentence = f"{name} fixed {fixed:,}, broke {broke:,}: {verdict}"
     return Comparison(len(rows), dialogues, weighted, macro, accuracy, interval, p, reliable, fixed, broke, sentence)
+
+
+def mean_interval(table: pd.DataFrame, seeds: Sequence[str]) -> Interval | None:
+    """Of the mean weighted F1 of these label columns. The dialogues are resampled; the seeds are taken as given."""
+    dialogues, tallies = _tallies(labelled(table), *seeds)
+    return _interval(_resampled(tallies)[0].mean(axis=0)) if dialogues >= FEWEST_DIALOGUES else None
+
+
+def compare_means(table: pd.DataFrame, first: Sequence[str], second: Sequence[str]) -> MeanDifference:
+    """Two systems, each with a label column for each of its seeds, on the same samples of dialogues."""
+    dialogues, tallies = _tallies(labelled(table), *first, *second)
+
+    def gain(scores: Floats) -> Floats:
+        return scores[len(first) :].mean(axis=0) - scores[: len(first)].mean(axis=0)
+
+    difference = float(gain(_metrics(tallies.sum(axis=1))[0]))
+    if dialogues < FEWEST_DIALOGUES:
+        return MeanDifference(difference, None, None, False)
+    gains = gain(_resampled(tallies)[0])
+    interval, p = _interval(gains), _swap_test(tallies[: len(first)], tallies[len(first) :], difference)
+    beyond = int(min((gains <= 0).sum(), (gains >= 0).sum()))
+    return MeanDifference(difference, interval, p, _reliable(interval, p), min(2 * (1 + beyond) / (1 + _RESAMPLES), 1))
 
 
 def evaluate(table: pd.DataFrame) -> dict[str, Any]:
@@ -208,10 +244,20 @@ def _interval(resamples: Floats) -> Interval:
     return low, high
 
 
-def _swap_test(tallies: Floats, difference: float) -> float:
-    """A bootstrap p would call four fixes and no breaks significant; this one stays right when few rows differ."""
-    first, second = tallies
-    swapped = np.random.default_rng(2).integers(2, size=(_RESAMPLES, len(first))).astype(float)
-    moved = np.tensordot(swapped, second - first, 1)
-    by_chance = _metrics(second.sum(axis=0) - moved)[0] - _metrics(first.sum(axis=0) + moved)[0]
+def _reliable(interval: Interval, p: float) -> bool:
+    return p < SIGNIFICANCE and not interval[0] <= 0 <= interval[1]
+
+
+def _swap_test(firsts: Floats, seconds: Floats, difference: float) -> float:
+    """A bootstrap p would call four fixes and no breaks significant; this one stays right when few rows differ.
+
+    Each side has the tallies of one seed or more. A dialogue is swapped for all of them at once.
+    """
+    swapped = np.random.default_rng(2).integers(2, size=(_RESAMPLES, firsts.shape[1])).astype(float)
+
+    def gains(first: Floats, second: Floats) -> Floats:
+        moved = np.tensordot(swapped, second - first, 1)
+        return _metrics(second.sum(axis=0) - moved)[0] - _metrics(first.sum(axis=0) + moved)[0]
+
+    by_chance = np.mean([gains(*pair) for pair in product(firsts, seconds)], axis=0)
     return float((1 + (np.abs(by_chance) >= abs(difference) - 1e-12).sum()) / (1 + _RESAMPLES))

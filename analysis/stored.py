@@ -1,7 +1,7 @@
 """A corpus's scores and confusion matrices without its text: how the E-MaSaC test results ship."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ class Summary:
     """As `scores.evaluate` gives it."""
     matrices: dict[str, pd.DataFrame]
     """Counts for each system, gold down and predictions across."""
+    predictions: dict[str, list[str]] = field(default_factory=dict)
+    """Each system's labels in order, when read from a file."""
 
     @property
     def labels(self) -> list[str]:
@@ -69,6 +71,7 @@ def read(path: Path = SHIPPED_RESULTS) -> Summary:
         if stored["version"] != VERSION:
             raise CoffeeError(f"Another version of COFFEE wrote {path.name}: install COFFEE again.")
         gold, predicted = (pd.Index(stored["labels"], name=name) for name in ("gold", "predicted"))
-        return Summary(stored["evaluation"], {s: pd.DataFrame(stored["matrices"][s], gold, predicted) for s in SYSTEMS})
+        matrices = {system: pd.DataFrame(stored["matrices"][system], gold, predicted) for system in SYSTEMS}
+        return Summary(stored["evaluation"], matrices, stored["predictions"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise CoffeeError(f"The stored results in {path.name} are missing or damaged: install COFFEE again.") from error

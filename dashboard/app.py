@@ -20,6 +20,7 @@ PAGES = {
         ("commonsense", "Commonsense", "lightbulb"),
         ("embeddings", "Embeddings", "scatter_plot"),
         ("llm", "LLM", "smart_toy"),
+        ("results", "Results", "leaderboard"),
     ],
     "Workbench": [
         ("slices", "Slices", "pie_chart"),

@@ -9,9 +9,11 @@ from analysis.scores import cell_rows
 from coffee.table import SYSTEMS
 from dashboard.choice import chosen
 from dashboard.corpora import scores_only
+from dashboard.parts.cell import chosen_cell
 from dashboard.parts.figure import Point, figure
 from dashboard.parts.heading import heading
 from dashboard.parts.messages import need_gold
+from dashboard.parts.stored_confusions import stored_confusions, stored_system_picker
 from dashboard.parts.table import table
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.parts.verdict import verdict
@@ -28,7 +30,11 @@ SCORE_COLUMNS = {
     "gain": st.column_config.NumberColumn("Change in F1", format="%+.2f"),
 }
 
-heading("Confusions", "Which emotions are taken for which, and what commonsense changes.")
+with heading("Confusions", "Which emotions are taken for which, and what commonsense changes."):
+    stored_system = stored_system_picker()
+if stored_system:
+    stored_confusions(*stored_system)
+    st.stop()
 view = None if scores_only(chosen().corpus) else current_view()
 if view:
     need_gold(view.rows)
@@ -46,16 +52,8 @@ def pick_emotion(place: int) -> None:
 
 
 def cell_picker() -> tuple[str, str, str]:
-    """What is not chosen stands for the commonest confusion."""
     panel = st.selectbox("Matrix", PANELS, 1, PANELS.__getitem__, key="matrix", bind="query-params", width=210)
-    cells = summary.confusions("coffee" if panel == DIFFERENCE else panel)
-    for place, name in enumerate(("gold", "predicted")):
-        hint = f"{cells[0][place]} (commonest)"
-        label = st.selectbox(
-            name.title(), summary.labels, None, key=name, placeholder=hint, bind="query-params", width=200
-        )
-        cells = [cell for cell in cells if label in (None, cell[place])]
-    return panel, *cells[0]
+    return panel, *chosen_cell(summary.matrices["coffee" if panel == DIFFERENCE else panel])
 
 
 verdict(summary.evaluation)
