@@ -18,11 +18,9 @@ from analysis import scores
 from analysis.trust import reliability
 from benchmarks.everyday import alone, everyday_rows
 from coffee.model.card import CONTROLS
-from coffee.model.storage import load_model
 from coffee.predictor import Model
-from coffee.progress import silent
 from coffee.table import SYSTEMS
-from coffee.training.examples import Examples
+from coffee.training.heads import every_head
 
 FITTING_EMOJI = dict(zip(sorted(everyday_rows("val")["emotion"].unique()), "😡🙄🤮😰😍👍😭😲", strict=True))
 
@@ -64,15 +62,8 @@ def everyday(model: Model, split: str) -> dict[str, Any]:
 
 def controls(model: Model, corpus: coffee.Corpus, table: pd.DataFrame) -> dict[str, Any]:
     """Each control head, and what true inferences gain over it in a head trained the same way."""
-    config, backbone, classifier = load_model(
-        model.folder, model.pipeline.encoder.width, model.backbone.transformer.dtype, controls=True
-    )
-    examples = Examples.of(corpus.dialogues, model.pipeline, config, silent)
-    opinions = classifier.opinions(
-        backbone.encode(examples.texts), examples.inputs, examples.layout(examples.dialogues)
-    )
-    odds = {head: found for head, found in classifier.probabilities(opinions).items() if head not in SYSTEMS}
-    table = table.assign(**{head: [config.labels[i] for i in found.argmax(-1)] for head, found in odds.items()})
+    odds = {head: found for head, found in every_head(model.folder, corpus).items() if head not in SYSTEMS}
+    table = table.assign(**{head: [model.config.labels[i] for i in found.argmax(-1)] for head, found in odds.items()})
     report: dict[str, Any] = {head: scores.score(table, head).weighted_f1 for head in odds}
     return report | {
         f"detached over {h}": asdict(scores.compare(table, h, "detached")) for h in odds if h != "detached"

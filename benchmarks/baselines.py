@@ -17,23 +17,38 @@ def with_context(corpus: Corpus) -> list[str]:
     return [" ".join(said[max(end - 6, 0) : end]) for said in lines for end in range(1, len(said) + 1)]
 
 
-def authors(backbone: str, texts: list[str], training: bool = False) -> float:
+def authors(backbone: str, texts: list[str], training: bool = False, device: str = "cpu") -> float:
     """Utterances a second, padded to 512 at batch 1 in fp32, before any COMET. Every utterance costs the same."""
     tokenizer, model = AutoTokenizer.from_pretrained(locate(backbone)), AutoModel.from_pretrained(locate(backbone))
-    optimiser = torch.optim.AdamW(model.train(training).parameters(), 1e-5)
+    optimiser = torch.optim.AdamW(model.to(device).train(training).parameters(), 1e-5)
     times = []
     for text in texts:
         start = time.perf_counter()
         with torch.set_grad_enabled(training):
             output = model(
-                **tokenizer(text, padding="max_length", max_length=512, truncation=True, return_tensors="pt")
+                **tokenizer(text, padding="max_length", max_length=512, truncation=True, return_tensors="pt").to(device)
             )
         if training:
             output.last_hidden_state.mean().backward()
             optimiser.step()
             optimiser.zero_grad()
+        output.last_hidden_state[0, 0, 0].item()  # Waits for the device.
         times.append(time.perf_counter() - start)
     return (len(times) - 1) / sum(times[1:])
+
+
+@torch.no_grad()
+def batched_bf16(backbone: str, texts: list[str]) -> float:
+    """Utterances a second on the authors' input, in length-sorted batches on a GPU, before any COMET."""
+    tokenizer = AutoTokenizer.from_pretrained(locate(backbone))
+    model = AutoModel.from_pretrained(locate(backbone), dtype=torch.bfloat16).cuda()
+    model(**tokenizer(texts[:256], padding=True, truncation=True, return_tensors="pt").to("cuda"))
+    start = time.perf_counter()
+    rows = sorted(tokenizer(texts, truncation=True, max_length=512)["input_ids"], key=len)
+    for first in range(0, len(rows), 256):
+        batch = tokenizer.pad({"input_ids": rows[first : first + 256]}, return_tensors="pt")
+        model(**batch.to("cuda")).last_hidden_state[:, 0].cpu()
+    return len(texts) / (time.perf_counter() - start)
 
 
 class _Pooled(torch.nn.Module):

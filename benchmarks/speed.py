@@ -12,7 +12,6 @@ import sys
 import sysconfig
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,16 +20,12 @@ import torch
 import coffee
 from analysis.scores import score
 from benchmarks import baselines, features, pages
+from benchmarks.epoch import turns_a_second
 from benchmarks.timing import Figures, seconds
 from coffee.model.card import Card
 from coffee.paths import SHIPPED_MODEL
 from coffee.predictor import Model
-from coffee.progress import silent
 from coffee.table import probabilities
-from coffee.training.examples import Examples
-from coffee.training.learner import Learner
-from coffee.training.loop import Run
-from coffee.training.recipes import RECIPES
 
 CONFIG = Card.read(SHIPPED_MODEL).config
 
@@ -105,18 +100,8 @@ def growth() -> Figures:
 
 def training() -> Figures:
     """Turns a second in an epoch of a sample of the training set, its validation pass included."""
-    train, pipeline = coffee.read("emasac:train"), coffee.load().pipeline
-    recipe = replace(RECIPES["default"], epochs=1, model=replace(CONFIG, heads=RECIPES["default"].model.heads))
-    examples, held_out = (
-        Examples.of(d, pipeline, recipe.model, silent) for d in (train.dialogues[:32], train.dialogues[-4:])
-    )
-    moments: list[float] = []
-    with tempfile.TemporaryDirectory() as scratch:
-        run = Run(
-            Learner(recipe, pipeline.encoder.width, torch.device("cpu")), examples, held_out, Path(scratch, "run")
-        )
-        run.finish(lambda task, *_: moments.append(time.perf_counter()), lambda line: None)
-    ours = len(examples.texts) / (moments[-1] - moments[-1 - run.step])
+    train = coffee.read("emasac:train")
+    ours = turns_a_second(coffee.load(), train.dialogues[:32])
     return {"ours": ours, "authors": baselines.authors(CONFIG.backbone, baselines.with_context(train)[:5], True)}
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,19 @@ from torch import Tensor
 
 from coffee.corpus import Corpus, Dialogue, Turn
 from coffee.devices import best_device, best_dtype
-from coffee.encoder import Text, TextEncoder
+from coffee.encoder import Text
+from coffee.encoder import pretrained as untrained
 from coffee.errors import CoffeeError
 from coffee.hub import locate
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.knowledge.reading import MAX_CHARACTERS, Reading
 from coffee.memo import Memo
+from coffee.model.backbones import backbone_text, turn_texts, turn_vectors
 from coffee.model.card import Card
 from coffee.model.context import Layout
-from coffee.model.inputs import Inputs, Words, backbone_text
+from coffee.model.dialogxl import MemoryEncoder
+from coffee.model.fusion import Fused
+from coffee.model.inputs import Inputs, Words
 from coffee.model.storage import load_model
 from coffee.prediction import PredictedTurn, Prediction
 from coffee.progress import Progress, in_parts, silent
@@ -42,29 +46,18 @@ class CorpusPrediction:
     """A row an utterance: `fine-tuned` from the backbone, and `fused` from COFFEE's gate."""
 
 
-@dataclass(frozen=True)
-class _Part:
-    """Some consecutive turns, with all the work done that needs no context."""
-
-    readings: Sequence[Reading]
-    turns: Tensor
-    cut: list[bool]
-    words: Words
-
-
 class Model:
     def __init__(self, folder: Path, progress: Progress = silent, dtype: torch.dtype | None = None) -> None:
         """`dtype` is the backbone's number format: by default the fastest that the processor has."""
         self.folder, self.card = folder, Card.read(folder)
         for name in self.card.config.downloads():
             locate(name, progress)
-        self.pipeline = KnowledgePipeline(self.card.config.knowledge, self.card.config.translator)
-        self._device = best_device()
-        self._dtype = dtype or best_dtype(self._device)
-        self._part = 384 if self._device.type == "cpu" else _GROUP  # Turns between reports of progress.
-        self.config, self.backbone, self.classifier = load_model(folder, self.pipeline.encoder.width, self._dtype)
-        self.backbone.to(self._device)
-        self.classifier.network.to(self._device)
+        self.pipeline = KnowledgePipeline.of(self.card.config)
+        device = best_device()
+        self._part = 384 if device.type == "cpu" else _GROUP  # Turns between reports of progress.
+        self.config, self.backbone, self.classifier = load_model(
+            folder, self.pipeline.encoder.width, device, dtype or best_dtype(device)
+        )
         self._read: Memo[tuple[str, tuple[tuple[int, str], ...]], Reading] = Memo(
             lambda keys: self.pipeline.read(
                 [text for text, _ in keys], self.config.relations, [dict(k[1]) for k in keys]
@@ -94,7 +87,9 @@ class Model:
         """All turns of several dialogues, end to end. A reading's topics or inferences may have been edited."""
         readings = [reading for dialogue in dialogues for _, reading in dialogue]
         speakers = [[speaker for speaker, _ in dialogue] for dialogue in dialogues]
-        return self._answer(speakers, [self._prepared(readings)])[0] if readings else []
+        if not readings:
+            return []
+        return self._answer(speakers, readings, [Words.of(readings, self.pipeline, self.config)], silent)[0]
 
     def predict_corpus(self, corpus: Corpus, progress: Progress = silent) -> CorpusPrediction:
         total = sum(len(dialogue.turns) for dialogue in corpus.dialogues)
@@ -106,63 +101,66 @@ class Model:
         tables, start = [], 0
         for group in _groups(corpus.dialogues):
             turns = [turn for dialogue in group for turn in dialogue.turns]
-            parts = []
-            for first in range(0, len(turns), self._part):
-                progress("Predicting", start + first, total)
-                parts.append(self._prepared(self.read(turns[first : first + self._part])))
+            readings, words = [], []
+            # Reading takes about a third of the time, and the backbone the rest.
+            for part in in_parts(turns, self._part, "Predicting", _within(progress, start, 1 / 3, total)):
+                readings += (read := self.read(part))
+                words.append(Words.of(read, self.pipeline, self.config))
+            encoding = _within(progress, start + len(turns) / 3, 2 / 3, total)
             speakers = [[turn.speaker for turn in dialogue.turns] for dialogue in group]
             rows = slice(start, start := start + len(turns))
-            predicted, tuned[rows], fused[rows] = self._answer(speakers, parts)
+            predicted, tuned[rows], fused[rows] = self._answer(speakers, readings, words, encoding)
             tables.append(tabulate(group, predicted, extras))
         progress("Predicting", total, total)
         return CorpusPrediction(pa.concat_tables(tables), {"fine-tuned": tuned, "fused": fused})
 
     def vectors(self, turns: Sequence[Turn], pretrained: bool, progress: Progress = silent) -> NDArray[np.float16]:
         """Each turn alone, through the backbone as it was before training or after."""
-        encoder = self._pretrained if pretrained else self.backbone
-        parts = (
-            encoder.encode([backbone_text(reading, self.config.text_form) for reading in self.read(part)]).half()
-            for part in in_parts(turns, self._part, "Encoding", progress)
-        )
-        return torch.cat(list(parts)).numpy()
 
-    @cached_property
-    def _pretrained(self) -> TextEncoder:
-        return TextEncoder(self.config.backbone, self._dtype).to(self._device)
+        def encoded(part: Sequence[Turn]) -> Tensor:
+            if pretrained:
+                return untrained(self.config.backbone).encode([backbone_text(r, self.config) for r in self.read(part)])
+            return self.backbone.encode(turn_texts([[turn.speaker] for turn in part], self.read(part), self.config))
 
-    def _prepared(self, readings: Sequence[Reading]) -> _Part:
-        encoded = self._encode([backbone_text(reading, self.config.text_form) for reading in readings])
-        cut = [long or len(reading.text) > MAX_CHARACTERS for (_, long), reading in zip(encoded, readings, strict=True)]
-        words = Words.of(readings, self.pipeline, self.config.relations)
-        return _Part(readings, torch.stack([vector for vector, _ in encoded]), cut, words)
+        return torch.cat([encoded(part).half() for part in in_parts(turns, self._part, "Encoding", progress)]).numpy()
+
+    def _turn_vectors(self, texts: Sequence[Text], layout: Layout, progress: Progress) -> tuple[Tensor, list[bool]]:
+        """And whether each text was too long."""
+        if isinstance(self.backbone, MemoryEncoder):  # Its vectors depend on more than their texts.
+            return turn_vectors(self.backbone, texts, layout), self.backbone.too_long(texts)
+        found = [pair for part in in_parts(texts, self._part, "Predicting", progress) for pair in self._encode(part)]
+        return torch.stack([vector for vector, _ in found]), [long for _, long in found]
 
     def _answer(
-        self, speakers: Sequence[Sequence[str]], parts: Sequence[_Part]
+        self, speakers: Sequence[Sequence[str]], readings: Sequence[Reading], words: Sequence[Words], progress: Progress
     ) -> tuple[list[PredictedTurn], NDArray[np.float32], NDArray[np.float32]]:
         """The predictions, the turn vectors and the fused vectors."""
-        turns, layout = torch.cat([part.turns for part in parts]), Layout.of(speakers)
-        opinions = self.classifier.opinions(
-            turns, Inputs.of(speakers, [part.words for part in parts], self.config), layout
-        )
+        layout = Layout.of(speakers)
+        turns, cut = self._turn_vectors(turn_texts(speakers, readings, self.config), layout, progress)
+        opinions = self.classifier.opinions(turns, Inputs.of(speakers, words, self.config), layout)
         probabilities = self.classifier.probabilities(opinions)
         plain, coffee = (
             [Prediction(dict(zip(self.config.labels, row, strict=True))) for row in probabilities[system].tolist()]
             for system in ("plain", "coffee")
         )
-        fused = opinions["coffee"].fused
+        fused = cast(Fused, opinions["coffee"].fused)
         predicted = map(
             PredictedTurn,
             (speaker for names in speakers for speaker in names),
-            (reading for part in parts for reading in part.readings),
+            readings,
             plain,
             coffee,
             fused.lambda_k.tolist(),
             fused.lambda_v.tolist(),
             fused.gate.mean(-1).tolist(),
             (row[: turn + 1] for row, turn in zip(fused.attention.tolist(), layout.position.tolist(), strict=True)),
-            (cut for part in parts for cut in part.cut),
+            (long or len(reading.text) > MAX_CHARACTERS for long, reading in zip(cut, readings, strict=True)),
         )
         return list(predicted), turns.numpy(), fused.vectors.cpu().numpy()
+
+
+def _within(progress: Progress, start: float, scale: float, total: int) -> Progress:
+    return lambda task, done, _: progress(task, int(start + scale * done), total)
 
 
 def _groups(dialogues: Sequence[Dialogue]) -> Iterator[list[Dialogue]]:

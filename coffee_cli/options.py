@@ -41,6 +41,16 @@ Translator = Annotated[
     str,
     Option(metavar="NAME", help="`lexicon`, or a Marian checkpoint such as Helsinki-NLP/opus-mt-hi-en, or its folder."),
 ]
+ConceptNet = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", exists=True, dir_okay=False, help="For KET: lines of relation, head and tail, tab-separated."
+    ),
+]
+Affect = Annotated[
+    Path | None,
+    Option(metavar="FILE", exists=True, dir_okay=False, help="For KET: the NRC-VAD lexicon, in place of VADER's."),
+]
 
 
 def read_corpus(file: str, sheet: str | None, columns: list[str] | None, labels: Labels = EMOTIONS) -> coffee.Corpus:

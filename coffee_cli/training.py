@@ -9,10 +9,9 @@ from typer import Argument, Option
 from coffee.corpus import is_named
 from coffee.errors import CoffeeError
 from coffee.names import BUNDLED, LEXICON
-from coffee.table import SYSTEMS
 from coffee.training.recipes import CONTROLS, RECIPES
 from coffee_cli.console import progress_bars, remark
-from coffee_cli.options import Columns, Knowledge, Sheet, Translator, read_corpus
+from coffee_cli.options import Affect, Columns, ConceptNet, Knowledge, Sheet, Translator, read_corpus
 
 
 def train(
@@ -27,6 +26,10 @@ def train(
     epochs: Annotated[int | None, Option(min=1, help="In place of the recipe's number.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,
     controls: Annotated[bool, Option("--controls", help="Also train the shuffled and topics-only heads.")] = False,
+    batch: Annotated[int | None, Option(min=1, help="Turns in a step, in place of the recipe's number.")] = None,
+    teacher: Annotated[list[Path] | None, Option(metavar="DIR", help="A model to learn from too. Repeatable.")] = None,
+    conceptnet: ConceptNet = None,
+    affect: Affect = None,
     knowledge: Knowledge = BUNDLED,
     translator: Translator = LEXICON,
     sheet: Sheet = None,
@@ -34,7 +37,7 @@ def train(
 ) -> None:
     """Train a model. If it is stopped, the same command resumes it."""
     if recipe not in RECIPES:
-        raise CoffeeError(f"There is no recipe {recipe!r}: choose {' or '.join(RECIPES)}.")
+        raise CoffeeError(f"There is no recipe {recipe!r}: choose one of {', '.join(RECIPES)}.")
     *corpora, validation = (
         read_corpus(file, *((None, None) if is_named(file) else (sheet, columns)), labels=None)
         for file in (*files, val)
@@ -45,13 +48,15 @@ def train(
         backbone=_lasting(backbone or chosen.model.backbone),
         knowledge=knowledge if knowledge == BUNDLED else _lasting(knowledge),
         translator=translator if translator == LEXICON else _lasting(translator),
-        heads=SYSTEMS + CONTROLS * controls,
+        heads=tuple(dict.fromkeys(chosen.model.heads + CONTROLS * controls)),
     )
+    from coffee.training.train import Materials
     from coffee.training.train import train as run
 
     with progress_bars() as progress:
-        chosen = replace(chosen, model=model, seed=seed, epochs=epochs or chosen.epochs)
-        card = run(corpora, validation, out, chosen, progress, remark)
+        chosen = replace(chosen, model=model, seed=seed, epochs=epochs or chosen.epochs, batch=batch or chosen.batch)
+        materials = Materials(teachers=tuple(teacher or ()), conceptnet=conceptnet, affect=affect)
+        card = run(corpora, validation, out, chosen, progress, remark, materials)
     remark(f"Epoch {card.training['epoch']} is saved. Use it with --model {out}.")
 
 

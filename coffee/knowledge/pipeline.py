@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from coffee.errors import CoffeeError
 from coffee.hub import locate
 from coffee.knowledge.checkpoint import CheckpointSource
 from coffee.knowledge.generator import BundledSource
@@ -18,30 +20,47 @@ from coffee.memo import Memo
 from coffee.names import BUNDLED, LEXICON, downloads
 from coffee.progress import Progress, silent
 
+if TYPE_CHECKING:
+    from coffee.model.config import ModelConfig
+
 ALL_RELATIONS = tuple(RELATIONS)
 
 
 class KnowledgePipeline:
-    """`source` is "bundled" or a COMET checkpoint; `translator` is "lexicon" or a Marian checkpoint."""
+    """`source` is "bundled" or a COMET checkpoint; `translator` is "lexicon" or a Marian checkpoint.
 
-    def __init__(self, source: str = BUNDLED, translator: str = LEXICON, progress: Progress = silent) -> None:
+    Words in the language `without` give no topics.
+    """
+
+    def __init__(
+        self, source: str = BUNDLED, translator: str = LEXICON, progress: Progress = silent, without: str | None = None
+    ) -> None:
         for name in downloads(source, translator):
             locate(name, progress)
-        self.language = LanguagePipeline(translator)
+        self.language, self.without = LanguagePipeline(translator), without
         self.encoder = SentenceEncoder()
         self.source: KnowledgeSource = (
             BundledSource.load(self.encoder) if source == BUNDLED else CheckpointSource(source)
         )
+        if isinstance(self.source, BundledSource):
+            self.source.generator.to(self.encoder.device)
         self._inferred: Memo[tuple[str, tuple[str, ...]], Inferences] = Memo(
             lambda queries: self.source.infer([event for event, _ in queries], queries[0][1])
         )
+
+    @classmethod
+    def of(cls, config: "ModelConfig") -> "KnowledgePipeline":
+        """The one that feeds this model."""
+        return cls(config.knowledge, config.translator, without=config.without)
 
     def read(
         self, texts: Sequence[str], relations: Sequence[str] = ALL_RELATIONS, given: Sequence[Mapping[int, str]] = ()
     ) -> list[Reading]:
         """All five steps. `given` has, for each text, word languages by offset that override ours."""
         tokens = self.language.analyse([text[:MAX_CHARACTERS] for text in texts], given)
-        topics = [tuple(dict.fromkeys(token.topic for token in row if token.topic)) for row in tokens]
+        topics = [
+            tuple(dict.fromkeys(t.topic for t in row if t.topic and t.language != self.without)) for row in tokens
+        ]
         inferences = self.infer([" ".join(row) for row in topics], relations)
         return list(map(Reading, texts, map(tuple, tokens), topics, inferences))
 
@@ -54,6 +73,15 @@ class KnowledgePipeline:
         """[readings, width]; zero where there are no topics."""
         vectors = self.encoder.vectors([" ".join(reading.topics) for reading in readings])
         return vectors * torch.tensor([bool(reading.topics) for reading in readings])[:, None]
+
+    @torch.no_grad()
+    def states(self, topics: Tensor, relations: Sequence[str]) -> Tensor:
+        """[topic vectors, relations * width]: what the generator holds before it writes an answer."""
+        if not isinstance(self.source, BundledSource):
+            raise CoffeeError("COSMIC reads the bundled knowledge model's vectors: leave out --knowledge.")
+        events = topics.to(self.encoder.device)
+        numbers = torch.tensor([ALL_RELATIONS.index(relation) for relation in relations], device=events.device)
+        return self.source.generator.query(events[:, None], numbers).flatten(1).cpu()
 
     def inference_vectors(self, readings: Sequence[Reading], relations: Sequence[str]) -> Tensor:
         """[readings, relations * width]: for each relation, its inferences' vectors averaged by their probability."""

@@ -9,7 +9,8 @@ from coffee.emotions import EMOTIONS
 from coffee.errors import CoffeeError
 from coffee.model.config import ModelConfig
 
-VERSION = 1
+VERSION = 2
+"""Version 1 has fewer fields in its config, whose defaults describe it."""
 CARD = "model.json"
 WEIGHTS = "weights.safetensors"
 CONTROLS = "controls.safetensors"

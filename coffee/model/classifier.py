@@ -17,7 +17,8 @@ from coffee.model.ngrams import NgramBranch
 class Opinions(NamedTuple):
     network: Tensor
     ngrams: Tensor
-    fused: Fused
+    """The network's again, in a model with no n-gram branch."""
+    fused: Fused | None
 
 
 class Classifier(nn.Module):
@@ -27,15 +28,18 @@ class Classifier(nn.Module):
         super().__init__()
         dense_width = sentence_width * (1 + len(config.relations)) + len(config.cast)
         self.network = Network(config, turn_width, sentence_width)
-        self.ngrams = nn.ModuleDict({head: NgramBranch(dense_width, len(config.labels)) for head in config.heads})
+        branched = config.heads if config.ngrams else ()
+        self.ngrams = nn.ModuleDict({head: NgramBranch(dense_width, len(config.labels)) for head in branched})
         self.blends: dict[str, Blend] = {}
 
     @torch.no_grad()
     def opinions(self, turns: Tensor, inputs: Inputs, layout: Layout) -> dict[str, Opinions]:
-        return {
-            head: Opinions(answer.logits.cpu(), self.ngrams[head](inputs.counts, inputs.dense(head)), answer.fused)
-            for head, answer in self.network(turns, inputs.topics, inputs.commonsense, layout).items()
-        }
+        opinions = {}
+        for head, (logits, fused) in self.network(turns, inputs.aside, inputs.commonsense, layout).items():
+            network = logits.cpu()
+            ngrams = self.ngrams[head](inputs.counts, inputs.dense(head)) if self.ngrams else network
+            opinions[head] = Opinions(network, ngrams, fused)
+        return opinions
 
     def probabilities(self, opinions: dict[str, Opinions]) -> dict[str, Tensor]:
         return {head: self.blends[head](opinion.network, opinion.ngrams) for head, opinion in opinions.items()}

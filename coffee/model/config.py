@@ -14,15 +14,27 @@ class ModelConfig:
     """Set by training, from the data."""
     cast: tuple[str, ...] = ()
     """Set by training: the speakers who say enough for their habits to be learnt. See `inputs.cast_vectors`."""
+    vocabulary: tuple[str, ...] = ()
+    """Set by training, for KET alone."""
+    architecture: str = "recurrent"
+    """How a turn gets its context: recurrent, history (the paper's), compm, dialogxl, ket, cosmic, or blind."""
     backbone: str = "FacebookAI/roberta-base"
     relations: tuple[str, ...] = ("xWant", "oReact")
     knowledge: str = BUNDLED
     translator: str = LEXICON
     heads: tuple[str, ...] = ("plain", "coffee")
+    leading: tuple[str, ...] = ("plain", "coffee")
+    """The heads that shape the backbone and choose the epoch. The others learn from it as it is."""
     text_form: str = "english"
-    """What the backbone reads: see `inputs.backbone_text`."""
+    """What the backbone reads: see `backbones.backbone_text`."""
+    without: str | None = None
+    """A language, hi or en, whose words reach neither the backbone nor the knowledge model."""
+    topics: bool = True
+    """Whether every head gets the translated topics."""
+    ngrams: bool = True
+    """Whether every head has an n-gram branch."""
     rank: int = 16
-    """Of the LoRA adapter on each linear layer of the backbone."""
+    """Of the LoRA adapter on each linear layer of the backbone. At zero, all its weights are tuned."""
     width: int = 256
     window: int = 8
     """Turns that the fusion attends to, the present one included."""

@@ -23,9 +23,16 @@ def _earlier(rows: Tensor, back: int) -> Tensor:
     return F.pad(rows, (0, 0, back, 0))[: len(rows)]
 
 
-class Fusion(nn.Module):
+def _attend(Q: Tensor, K: Tensor, V: Tensor, position: Tensor, window: int) -> tuple[Tensor, Tensor]:
     """Attention reaches `window` turns back and never forward, so its cost is linear in a dialogue's length."""
+    scores = torch.stack([(Q * _earlier(K, back)).sum(-1) for back in range(window)], -1) / Q.shape[-1] ** 0.5
+    before_start = torch.arange(window, device=position.device) > position[:, None]
+    attention = scores.masked_fill(before_start, -torch.inf).softmax(-1)
+    values = (attention[:, back, None] * _earlier(V, back) for back in range(window))
+    return sum(values, torch.zeros_like(V)), attention
 
+
+class Fusion(nn.Module):
     def __init__(self, d: int, window: int) -> None:
         super().__init__()
         self.window = window
@@ -44,11 +51,18 @@ class Fusion(nn.Module):
         K_hat = (1 - lambda_k) * K + lambda_k * C_k  # Equation 14
         V_hat = (1 - lambda_v) * V + lambda_v * C_v
 
-        backs = range(self.window)  # Equation 26
-        scores = torch.stack([(Q * _earlier(K_hat, back)).sum(-1) for back in backs], -1) / Q.shape[-1] ** 0.5
-        before_start = torch.tensor(backs, device=position.device) > position[:, None]
-        attention = scores.masked_fill(before_start, -torch.inf).softmax(-1)
-        attended = sum((attention[:, back, None] * _earlier(V_hat, back) for back in backs), torch.zeros_like(V))
-
+        attended, attention = _attend(Q, K_hat, V_hat, position, self.window)  # Equation 26
         gate = torch.sigmoid(self.W(torch.cat([D_c, attended], -1)))
         return Fused(D_c + gate * attended, lambda_k[:, 0], lambda_v[:, 0], gate, attention)
+
+
+class DotProductAttention(nn.Module):
+    """Table 4's simpler fusion: the dialogue asks and the commonsense answers, with no λ and no gate."""
+
+    def __init__(self, d: int, window: int) -> None:
+        super().__init__()
+        self.window = window
+        self.W_Q, self.W_K, self.W_V = (nn.Linear(d, d, bias=False) for _ in range(3))
+
+    def forward(self, D_c: Tensor, D_cs: Tensor, position: Tensor) -> Tensor:
+        return D_c + _attend(self.W_Q(D_c), self.W_K(D_cs), self.W_V(D_cs), position, self.window)[0]

@@ -1,8 +1,7 @@
 """What the model is given of each utterance. Every head gets the same, apart from the commonsense."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -10,41 +9,38 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from coffee.encoder import Text
+from coffee.encoder import pretrained
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.knowledge.reading import Reading
+from coffee.knowledge.relations import RELATIONS
+from coffee.model import cosmic
+from coffee.model.backbones import backbone_text
 from coffee.model.config import ModelConfig
 from coffee.model.context import speaker_key
 from coffee.model.ngrams import ngram_counts
 
 
-def _joined(words: Iterable[str]) -> str:
-    # A closing full stop is a habit of the typist, and says nothing about the speaker.
-    return re.sub(r"(?<!\.)\.$", "", re.sub(r" (?=[.,!?])", "", " ".join(words)))
+def relations_for(config: ModelConfig) -> tuple[str, ...]:
+    """COFFEE's relations, then those of heads that are named after one."""
+    return tuple(dict.fromkeys([*config.relations, *(head for head in config.heads if head in RELATIONS)]))
 
 
-def backbone_text(reading: Reading, form: str) -> Text:
-    """The utterance in standard spelling, in one of three forms.
+def commonsense_for(head: str, topics: Tensor, inferences: Tensor, config: ModelConfig) -> Tensor:
+    """What a head is given as commonsense: the only input in which heads differ.
 
-    text: `mujhe darr lag raha hai`; text+gloss: that, then `fear seem`; english: `me fear seem -ing is`.
+    `inferences` has a block of columns for each of `relations_for(config)`.
     """
-    tokens = reading.tokens
-    if form == "english":
-        return _joined(token.english or token.standard for token in tokens)
-    text = _joined(token.standard for token in tokens)
-    gloss = " ".join(token.topic for token in tokens if token.topic and token.language == "hi")
-    return (text, gloss) if form == "text+gloss" and gloss else text
-
-
-def commonsense_for(head: str, topics: Tensor, inferences: Tensor) -> Tensor:
-    """What a head is given as commonsense: the only input in which heads differ."""
+    blocks = len(config.relations)
+    own = inferences[:, : blocks * topics.shape[1]]
     if head == "plain":
-        return inferences.new_zeros(()).expand_as(inferences)
+        return own.new_zeros(()).expand_as(own)
     if head == "topics-only":
-        return topics.repeat(1, inferences.shape[1] // topics.shape[1])
+        return topics.repeat(1, blocks)
     if head == "shuffled":
-        return inferences[torch.randperm(len(inferences), generator=torch.Generator().manual_seed(0))]
-    return inferences
+        return own[torch.randperm(len(own), generator=torch.Generator().manual_seed(0))]
+    if head in RELATIONS:
+        return inferences.split(topics.shape[1], 1)[relations_for(config).index(head)].repeat(1, blocks)
+    return own
 
 
 def cast_vectors(speakers: Sequence[Sequence[str]], cast: Sequence[str]) -> Tensor:
@@ -69,12 +65,18 @@ class Words(NamedTuple):
     topics: Tensor
     inferences: Tensor
     counts: sparse.csr_array
+    aside: Tensor | None
+    """What CoMPM's or COSMIC's context layer reads in place of the topics."""
 
     @classmethod
-    def of(cls, readings: Sequence[Reading], pipeline: KnowledgePipeline, relations: Sequence[str]) -> "Words":
-        return cls(
-            pipeline.topic_vectors(readings), pipeline.inference_vectors(readings, relations), ngram_counts(readings)
-        )
+    def of(cls, readings: Sequence[Reading], pipeline: KnowledgePipeline, config: ModelConfig) -> "Words":
+        topics, aside = pipeline.topic_vectors(readings), None
+        if config.architecture == "compm":
+            aside = pretrained(config.backbone).encode([backbone_text(reading, config) for reading in readings])
+        elif config.architecture == "cosmic":
+            aside = pipeline.states(topics, cosmic.RELATIONS)
+        counts = ngram_counts(readings if config.topics else [replace(reading, topics=()) for reading in readings])
+        return cls(topics, pipeline.inference_vectors(readings, relations_for(config)), counts, aside)
 
 
 @dataclass(frozen=True)
@@ -86,14 +88,18 @@ class Inputs:
     """By head."""
     counts: sparse.csr_array
     cast: Tensor
+    aside: Tensor
+    """What the context layer reads besides the turn vectors."""
 
     @classmethod
     def of(cls, speakers: Sequence[Sequence[str]], parts: Sequence[Words], config: ModelConfig) -> "Inputs":
         """`speakers` are by dialogue, and `parts` lie end to end."""
         topics, inferences = torch.cat([part.topics for part in parts]), torch.cat([part.inferences for part in parts])
-        commonsense = {head: commonsense_for(head, topics, inferences) for head in config.heads}
+        commonsense = {head: commonsense_for(head, topics, inferences, config) for head in config.heads}
         counts = sparse.vstack([part.counts for part in parts], "csr")
-        return cls(topics, commonsense, counts, cast_vectors(speakers, config.cast))
+        topics = topics if config.topics else torch.zeros_like(topics)
+        aside = torch.cat(asides) if (asides := [part.aside for part in parts if part.aside is not None]) else topics
+        return cls(topics, commonsense, counts, cast_vectors(speakers, config.cast), aside)
 
     def dense(self, head: str) -> Tensor:
         """What the n-gram branch gets besides n-grams. The scales, chosen on validation, set how far it trusts each."""

@@ -3,17 +3,30 @@
 import copy
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
+from coffee.model.compm import SpeakerMemory
 from coffee.model.config import ModelConfig
-from coffee.model.context import DialogueContext, Layout
-from coffee.model.fusion import Fused, Fusion
-from coffee.table import SYSTEMS
+from coffee.model.context import DialogueContext, Direct, Layout
+from coffee.model.cosmic import Cosmic
+from coffee.model.fusion import DotProductAttention, Fused, Fusion
 
 
 class Answer(NamedTuple):
     logits: Tensor
-    fused: Fused
+    fused: Fused | None = None
+
+
+def _commonsense_layer(width: int, config: ModelConfig) -> nn.Module:
+    norm = nn.LayerNorm(config.width)
+    # Commonsense starts faint. As loud noise it teaches λ to shut before there is anything to hear.
+    nn.init.constant_(norm.weight, 0.3)
+    return nn.Sequential(nn.Dropout(config.dropout), nn.Linear(width, config.width), norm)
+
+
+def _classifier(width: int, config: ModelConfig) -> nn.Module:
+    return nn.Sequential(nn.Dropout(config.dropout), nn.Linear(width, len(config.labels)))
 
 
 class Head(nn.Module):
@@ -21,36 +34,80 @@ class Head(nn.Module):
 
     def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
         super().__init__()
-        d = config.width
-        norm = nn.LayerNorm(d)
-        self.commonsense = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(commonsense_width, d), norm)
-        # Commonsense starts faint. As loud noise it teaches λ to shut before there is anything to hear.
-        nn.init.constant_(norm.weight, 0.3)
-        self.fusion = Fusion(d, config.window)
-        self.classify = nn.Sequential(nn.Dropout(config.dropout), nn.Linear(d, len(config.labels)))
+        self.commonsense = _commonsense_layer(commonsense_width, config)
+        self.fusion = Fusion(config.width, config.window)
+        self.classify = _classifier(config.width, config)
 
     def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
         fused = self.fusion(D_c, self.commonsense(commonsense), commonsense.any(-1), position)
         return Answer(self.classify(fused.vectors), fused)
 
 
+class ConcatenationHead(nn.Module):
+    def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
+        super().__init__()
+        self.commonsense = _commonsense_layer(commonsense_width, config)
+        self.classify = _classifier(2 * config.width, config)
+
+    def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
+        return Answer(self.classify(torch.cat([D_c, self.commonsense(commonsense)], -1)))
+
+
+class AttentionHead(nn.Module):
+    def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
+        super().__init__()
+        self.commonsense = _commonsense_layer(commonsense_width, config)
+        self.attention = DotProductAttention(config.width, config.window)
+        self.classify = _classifier(config.width, config)
+
+    def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
+        return Answer(self.classify(self.attention(D_c, self.commonsense(commonsense), position)))
+
+
+class LinearHead(nn.Module):
+    """The plain head of a published system, which ends in one linear layer."""
+
+    def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
+        super().__init__()
+        self.classify = _classifier(config.width, config)
+
+    def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
+        return Answer(self.classify(D_c))
+
+
+def _context(config: ModelConfig, turn_width: int, sentence_width: int) -> nn.Module:
+    sizes = config.width, config.dropout
+    match config.architecture:
+        case "recurrent":
+            return DialogueContext(turn_width, sentence_width, *sizes)
+        case "compm":
+            return SpeakerMemory(turn_width, *sizes)
+        case "cosmic":
+            return Cosmic(turn_width, sentence_width, *sizes)
+    return Direct(turn_width, *sizes, hidden=config.architecture == "dialogxl")
+
+
 class Network(nn.Module):
     def __init__(self, config: ModelConfig, turn_width: int, sentence_width: int) -> None:
         super().__init__()
-        self.context = DialogueContext(turn_width, sentence_width, config.width, config.dropout)
-        head = Head(sentence_width * len(config.relations), config)
+        self.leading = config.leading
+        self.context = _context(config, turn_width, sentence_width)
+        width = sentence_width * len(config.relations)
+        others: dict[str, type[nn.Module]] = {"concat": ConcatenationHead, "dpa": AttentionHead}
+        if config.architecture != "recurrent":
+            others["plain"] = LinearHead
         # Heads start alike, so that what differs between them comes from their inputs.
-        self.heads = nn.ModuleDict({name: copy.deepcopy(head) for name in config.heads})
+        head = Head(width, config)
+        self.heads = nn.ModuleDict(
+            {name: others[name](width, config) if name in others else copy.deepcopy(head) for name in config.heads}
+        )
 
     def forward(
-        self, turns: Tensor, topics: Tensor, commonsense: dict[str, Tensor], layout: Layout
+        self, turns: Tensor, aside: Tensor, commonsense: dict[str, Tensor], layout: Layout
     ) -> dict[str, Answer]:
-        device = self.context.norm.weight.device
-        D_c = self.context(turns.to(device), topics.to(device), layout)
-        # Only the two main heads shape the backbone. Controls learn from it as it is.
+        device = next(self.parameters()).device
+        D_c, position = self.context(turns.to(device), aside.to(device), layout), layout.position.to(device)
         return {
-            name: head(
-                D_c if name in SYSTEMS else D_c.detach(), commonsense[name].to(device), layout.position.to(device)
-            )
+            name: head(D_c if name in self.leading else D_c.detach(), commonsense[name].to(device), position)
             for name, head in self.heads.items()
         }

@@ -9,15 +9,16 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from coffee.encoder import TextEncoder
+from coffee.encoder import Encoder, TextEncoder
 from coffee.errors import CoffeeError
+from coffee.model.backbones import build_backbone
 from coffee.model.blend import Blend
 from coffee.model.card import CONTROLS, WEIGHTS, Card
 from coffee.model.classifier import Classifier
 from coffee.model.config import LORA_SCALE, ModelConfig
 from coffee.table import SYSTEMS
 
-ADAPTER, CLASSIFIER = "backbone.transformer.", "classifier."
+BACKBONE, CLASSIFIER = "backbone.", "classifier."
 """How weights' names begin."""
 
 
@@ -27,7 +28,7 @@ def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
     files: dict[str, dict[str, Tensor]] = {}
     for name, weight in weights.items():
         file = CONTROLS if controls.intersection(name.split(".")) else WEIGHTS
-        files.setdefault(file, {})[name] = weight.half().contiguous()
+        files.setdefault(file, {})[name] = (weight.half() if weight.is_floating_point() else weight).contiguous()
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}.") as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
@@ -40,8 +41,8 @@ def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
 
 
 def load_model(
-    folder: Path, sentence_width: int, dtype: torch.dtype, controls: bool = False
-) -> tuple[ModelConfig, TextEncoder, Classifier]:
+    folder: Path, sentence_width: int, device: torch.device, dtype: torch.dtype, controls: bool = False
+) -> tuple[ModelConfig, Encoder, Classifier]:
     """The backbone comes with its adapter merged in, so that it runs as fast as the bare one."""
     card = Card.read(folder)
     config = card.config if controls else replace(card.config, heads=SYSTEMS)
@@ -50,9 +51,10 @@ def load_model(
     except (OSError, SafetensorError) as error:
         raise CoffeeError(f"The weights in {folder} are missing or damaged: copy the whole folder again.") from error
 
-    backbone = TextEncoder(config.backbone)
-    for name, weight in backbone.transformer.named_parameters():
-        layer = ADAPTER + name.removesuffix(".weight")
+    backbone = build_backbone(config)
+    backbone.load_state_dict({n.removeprefix(BACKBONE): w for n, w in weights.items()}, strict=False)
+    for name, weight in backbone.named_parameters() if isinstance(backbone, TextEncoder) else ():
+        layer = BACKBONE + name.removesuffix(".weight")
         if (down := weights.get(f"{layer}.lora_A.default.weight")) is not None:
             weight.data = weight.addmm(
                 weights[f"{layer}.lora_B.default.weight"].float(), down.float(), alpha=LORA_SCALE
@@ -61,4 +63,5 @@ def load_model(
     classifier = Classifier(config, backbone.width, sentence_width)
     classifier.load_state_dict({n.removeprefix(CLASSIFIER): w for n, w in weights.items() if n.startswith(CLASSIFIER)})
     classifier.blends = {head: Blend(**card.blends[head]) for head in config.heads}
-    return config, backbone.eval(), classifier.eval()
+    classifier.network.to(device)
+    return config, backbone.to(device).eval(), classifier.eval()

@@ -33,7 +33,9 @@ ABLATIONS = {"roberta+concat": "concat", "roberta+dpa": "dpa"} | {
 
 EXPERIMENTS = (
     Experiment("neutral", {"neutral": "plain"}, "Reads nothing, so always gives the commonest label."),
-    Experiment("tfidf", {"tfidf": "plain"}, "Logistic regression on TF-IDF of the turn's words and character n-grams."),
+    Experiment(
+        "tfidf", {"tfidf": "plain"}, "Logistic regression on TF-IDF of words and character n-grams, and the speaker."
+    ),
     Experiment(
         "ket",
         {"ket": "plain"},

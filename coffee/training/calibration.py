@@ -1,5 +1,6 @@
 """Sets each head's blend on validation."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,21 +15,25 @@ from coffee.table import SYSTEMS
 
 Logits = dict[str, tuple[Tensor, Tensor]]
 """By head: the network's and the n-gram branch's, for the labelled validation turns."""
+SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def f1(probabilities: Tensor, targets: Tensor, average: str) -> float:
     return float(f1_score(targets, probabilities.argmax(-1), average=average))
 
 
-def calibrate(logits: Logits, targets: Tensor) -> dict[str, Blend]:
+def calibrate(
+    logits: Logits, targets: Tensor, shares: Sequence[float] = SHARES, offsets: bool = True
+) -> dict[str, Blend]:
     """All heads share the network's share and the labels' offsets, which are chosen for the two main heads alike.
 
     Each then gets the temperature at which its validation labels are likeliest.
     """
     main = [torch.cat(part) for part in zip(*(logits[head] for head in SYSTEMS), strict=True)]
     both = targets.repeat(len(SYSTEMS))
-    share = min((0.3, 0.4, 0.5, 0.6, 0.7), key=lambda s: F.cross_entropy(torch.lerp(main[1], main[0], s), both).item())
-    best = Blend(share, _offsets(torch.lerp(main[1], main[0], share), both), 1.0)
+    share = min(shares, key=lambda s: F.cross_entropy(torch.lerp(main[1], main[0], s), both).item())
+    mixed = torch.lerp(main[1], main[0], share)
+    best = Blend(share, _offsets(mixed, both) if offsets else (0.0,) * mixed.shape[1], 1.0)
 
     def tempered(head: str) -> Blend:
         def surprise(temperature: float) -> float:

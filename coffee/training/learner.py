@@ -1,4 +1,4 @@
-"""The model while it learns: a frozen backbone with a LoRA adapter, under the classifier."""
+"""The model while it learns: the backbone, as a rule frozen under a LoRA adapter, and the classifier."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,13 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.helpers import disable_input_dtype_casting
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from coffee.devices import best_dtype
 from coffee.encoder import TextEncoder
+from coffee.model.backbones import build_backbone, turn_vectors
 from coffee.model.classifier import Classifier
 from coffee.model.config import LORA_SCALE
+from coffee.model.dialogxl import MemoryEncoder
 from coffee.training.calibration import Logits
 from coffee.training.examples import Examples
 from coffee.training.recipes import Recipe
@@ -23,14 +24,17 @@ class Learner(nn.Module):
     def __init__(self, recipe: Recipe, sentence_width: int, device: torch.device) -> None:
         super().__init__()
         self.recipe, self.device, self.dtype = recipe, device, best_dtype(device)
+        rank = recipe.model.rank
         # On a CPU, the fused attention's backward pass is several times slower than the plain one.
-        self.backbone = TextEncoder(recipe.model.backbone, self.dtype, "eager" if device.type == "cpu" else "sdpa")
-        adapter = LoraConfig(
-            r=recipe.model.rank, lora_alpha=recipe.model.rank * LORA_SCALE, target_modules="all-linear"
-        )
-        inject_adapter_in_model(adapter, self.backbone.transformer)
-        self.adapter = [weight for weight in self.backbone.parameters() if weight.requires_grad]
-        for weight in self.adapter:
+        attention = "eager" if device.type == "cpu" else "sdpa"
+        self.backbone = build_backbone(recipe.model, self.dtype if rank else torch.float32, attention)
+        if rank and isinstance(self.backbone, TextEncoder):
+            adapter = LoraConfig(r=rank, lora_alpha=rank * LORA_SCALE, target_modules="all-linear")
+            inject_adapter_in_model(adapter, self.backbone.transformer)
+        else:
+            self.backbone.requires_grad_()
+        self.tuned = [weight for weight in self.backbone.parameters() if weight.requires_grad]
+        for weight in self.tuned:
             weight.data = weight.data.float()  # Small updates would be lost in bf16.
         self.classifier = Classifier(recipe.model, self.backbone.width, sentence_width)
         self.backbone.to(device)
@@ -40,32 +44,42 @@ class Learner(nn.Module):
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def fitted(self) -> dict[str, Tensor]:
-        """The n-gram branches' weights."""
-        return dict(self.classifier.ngrams.named_buffers("classifier.ngrams"))
+        """What is set before the first step: the n-gram branches' weights, and KET's graph."""
+        return dict(self.classifier.ngrams.named_buffers("classifier.ngrams")) | dict(
+            self.backbone.named_buffers("backbone", recurse=False)
+        )
 
     @contextmanager
     def _mixed_precision(self) -> Iterator[None]:
         autocast = torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
-        with autocast, disable_input_dtype_casting(self.backbone.transformer):
+        with autocast, disable_input_dtype_casting(self.backbone):
             yield
 
-    def loss(self, examples: Examples, stretches: Sequence[range], weights: Tensor, masker: random.Random) -> Tensor:
-        rows = [row for stretch in stretches for row in stretch]
+    def loss(self, examples: Examples, stretches: Sequence[range], targets: Tensor, masker: random.Random) -> Tensor:
+        """`targets` [turns, labels] is how much each label counts for each turn."""
+        rows, layout = [row for stretch in stretches for row in stretch], examples.layout(stretches)
         pieces = self.backbone.pieces([examples.texts[row] for row in rows])
-        for ids in pieces:
-            ids[1:-1] = [self.backbone.mask_id if masker.random() < self.recipe.masking else i for i in ids[1:-1]]
-        with self._mixed_precision():
-            turns = self.backbone(pieces)
+        if isinstance(self.backbone, TextEncoder):
+            pieces = [self.backbone.masked(ids, self.recipe.masking, masker) for ids in pieces]
+        with self._mixed_precision(), torch.set_grad_enabled(self.recipe.adapter_rate > 0):
+            remembers = isinstance(self.backbone, MemoryEncoder)
+            turns = self.backbone.remembering(pieces, layout) if remembers else self.backbone(pieces)
         commonsense = {head: vectors[rows] for head, vectors in examples.inputs.commonsense.items()}
-        answers = self.classifier.network(turns, examples.inputs.topics[rows], commonsense, examples.layout(stretches))
-        targets, weights = examples.targets[rows].to(self.device), weights.to(self.device)
-        return torch.stack([F.cross_entropy(answer.logits, targets, weights) for answer in answers.values()]).sum() / 2
+        answers = self.classifier.network(turns, examples.inputs.aside[rows], commonsense, layout)
+        wanted = (targets[rows] / targets[rows].sum()).to(self.device)
+        return -(torch.stack([answer.logits for answer in answers.values()]).log_softmax(-1) * wanted).sum() / 2
 
     def logits(self, examples: Examples) -> Logits:
+        layout = examples.layout(examples.dialogues)
         with self._mixed_precision():
-            turns = self.backbone.encode(examples.texts)
-        opinions = self.classifier.opinions(turns, examples.inputs, examples.layout(examples.dialogues))
+            turns = turn_vectors(self.backbone, examples.texts, layout)
+        opinions = self.classifier.opinions(turns, examples.inputs, layout)
         return {head: (o.network[examples.labelled], o.ngrams[examples.labelled]) for head, o in opinions.items()}
+
+    def start_learning(self) -> None:
+        """A fixed backbone gives fixed vectors, with no dropout."""
+        self.train()
+        self.backbone.train(self.recipe.adapter_rate > 0)
 
     @contextmanager
     def using(self, weights: dict[str, Tensor]) -> Iterator[None]:
@@ -75,4 +89,4 @@ class Learner(nn.Module):
         self.eval()
         yield
         self.load_state_dict(own, strict=False)
-        self.train()
+        self.start_learning()

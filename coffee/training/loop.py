@@ -12,13 +12,13 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import reduce
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from coffee.devices import best_device
 from coffee.errors import CoffeeError
 from coffee.model.ngrams import NgramBranch
 from coffee.progress import Progress
-from coffee.table import SYSTEMS
-from coffee.training.calibration import calibrate, f1
+from coffee.training.calibration import SHARES, calibrate, f1
 from coffee.training.checkpoint import optimiser_groups, read_checkpoint, restore_optimiser, write_checkpoint
 from coffee.training.examples import Examples
 from coffee.training.learner import Learner
@@ -42,21 +42,23 @@ class Run:
         frequencies = train.targets[train.labelled].bincount(minlength=len(self.recipe.model.labels)).float()
         weights = frequencies.clamp(min=1) ** -self.recipe.class_weighting
         self.class_weights = weights * frequencies.sum() / (weights * frequencies).sum()
+        self.targets = train.weighted_targets(self.class_weights, self.recipe.teaching)
         network = learner.classifier.network
         self.clipped = [
-            [*learner.adapter, *network.context.parameters()],
+            [*learner.tuned, *network.context.parameters()],
             *(list(h.parameters()) for h in network.heads.values()),
         ]
         # Adam moves each of λ's weights a full step at once, which at the heads' rate pins λ to 0 or 1 for good.
         of_lambda = [w for w in network.parameters() if len(w) == 1]
         others = [weight for weight in network.parameters() if len(weight) > 1]
         groups = [
-            {"params": learner.adapter, "peak": self.recipe.adapter_rate},
+            {"params": learner.tuned, "peak": self.recipe.adapter_rate},
             {"params": others, "peak": self.recipe.head_rate},
             {"params": of_lambda, "peak": self.recipe.head_rate / 20},
         ]
         self.optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-        self.average = {name: weight.detach().clone() for name, weight in learner.trained().items()}
+        self.trained = learner.trained()
+        self.average = {name: weight.detach().clone() for name, weight in self.trained.items()}
         self.best: dict[str, Tensor] = {}
         self.epochs: list[dict[str, Any]] = []
         self.step = 0
@@ -72,7 +74,7 @@ class Run:
         epochs = [self._own_share(self.train.batches(self.recipe.batch, shuffler)) for _ in range(self.recipe.epochs)]
         batches, ends = [batch for epoch in epochs for batch in epoch], list(accumulate(map(len, epochs)))
         saved = time.monotonic()
-        self.learner.train()
+        self.learner.start_learning()
         while self.step < len(batches):
             self._learn(batches[self.step], len(batches))
             self.step += 1
@@ -82,7 +84,7 @@ class Run:
                 self._save()
                 saved = time.monotonic()
             progress("Training", self.step, len(batches))
-        return self.best | self.learner.fitted(), max(self.epochs, key=_merit)
+        return self.best | self.learner.fitted(), max(self.epochs, key=self._merit)
 
     def _own_share(self, batches: list[list[range]]) -> list[list[range]]:
         """Every process takes equally many, so the first few may be used twice."""
@@ -109,9 +111,9 @@ class Run:
         pace = min((self.step + 1) / (WARM_UP * steps), (steps - self.step) / ((1 - WARM_UP) * steps), 1)
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak"] * pace
-        self.learner.loss(self.train, batch, self.class_weights, chance).backward()
+        self.learner.loss(self.train, batch, self.targets, chance).backward()
         if self.team.num_processes > 1:
-            gradients = [weight.grad for weight in self.learner.trained().values() if weight.grad is not None]
+            gradients = [weight.grad for weight in self.trained.values() if weight.grad is not None]
             nn.utils.vector_to_parameters(reduce(nn.utils.parameters_to_vector(gradients), "mean"), gradients)
         for weights in self.clipped:  # Apart, so that a control's gradient cannot slow the backbone.
             nn.utils.clip_grad_norm_(weights, 1.0)
@@ -119,17 +121,18 @@ class Run:
         self.optimiser.zero_grad()
         # Early on the average is short, or it would remember the random start.
         share = max(1 - self.recipe.averaging, 9 / (self.step + 10))
-        for name, weight in self.learner.trained().items():
-            self.average[name].lerp_(weight.detach(), share)
+        averages = [self.average[name] for name in self.trained]
+        get_ema_multi_avg_fn(1 - share)(averages, list(self.trained.values()), self.step)
 
     def _validate(self) -> str:
         targets = self.validation.targets[self.validation.labelled]
         with self.learner.using(self.average):
             logits = self.learner.logits(self.validation)
-        if self.step >= PATIENCE and len(logits["coffee"][0].argmax(-1).unique()) == 1 < len(targets.unique()):
+        blind, answers = self.recipe.model.architecture == "blind", logits[self.recipe.model.leading[-1]][0].argmax(-1)
+        if self.step >= PATIENCE and not blind and len(answers.unique()) == 1 < len(targets.unique()):
             self.checkpoint.unlink(missing_ok=True)
             raise CoffeeError("Training is stuck on one answer for every turn: try another --seed or --backbone.")
-        blends = calibrate(logits, targets)
+        blends = calibrate(logits, targets, (0.0,) if blind else SHARES, self.recipe.offsets)
         scores = {
             head: {f"{kind}_f1": f1(blend(*logits[head]), targets, kind) for kind in ("weighted", "macro")}
             | {"network_weighted_f1": f1(logits[head][0], targets, "weighted")}
@@ -141,13 +144,13 @@ class Run:
             "blends": {h: asdict(b) for h, b in blends.items()},
         }
         self.epochs.append(epoch)
-        if max(self.epochs, key=_merit) is epoch:
+        if max(self.epochs, key=self._merit) is epoch:
             self.best = {name: weight.cpu().clone() for name, weight in self.average.items()}
         figures = ", ".join(f"{head} {score['weighted_f1']:.3f}" for head, score in scores.items())
         return f"Epoch {epoch['epoch']} of {self.recipe.epochs}, validation weighted F1: {figures}"
 
     def _save(self) -> None:
-        groups = {"weights": self.learner.trained() | self.learner.fitted(), "average": self.average, "best": self.best}
+        groups = {"weights": self.trained | self.learner.fitted(), "average": self.average, "best": self.best}
         write_checkpoint(
             self.checkpoint, groups | optimiser_groups(self.optimiser), {"step": self.step, "epochs": self.epochs}
         )
@@ -159,7 +162,6 @@ class Run:
         self.average = {name: weight.to(self.learner.device) for name, weight in groups["average"].items()}
         self.best, self.step, self.epochs = groups.get("best", {}), facts["step"], facts["epochs"]
 
-
-def _merit(epoch: dict[str, Any]) -> float:
-    """Both main heads count alike, so the choice of epoch favours neither."""
-    return sum(epoch["validation"][head]["weighted_f1"] for head in SYSTEMS)
+    def _merit(self, epoch: dict[str, Any]) -> float:
+        """The leading heads count alike, so the choice of epoch favours none."""
+        return sum(epoch["validation"][head]["weighted_f1"] for head in self.recipe.model.leading)

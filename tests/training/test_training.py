@@ -88,7 +88,7 @@ def test_a_killed_run_resumes_to_the_same_weights(recipe, trained, tmp_path, mon
 
 def test_the_saved_model_is_the_best_epoch_with_its_adapter_merged(recipe, tmp_path, monkeypatch):
     merits, seen, validate = {1: 0.1, 2: 0.9, 3: 0.5}, [], loop.Learner.logits
-    monkeypatch.setattr(loop, "_merit", lambda epoch: merits[epoch["epoch"]])
+    monkeypatch.setattr(loop.Run, "_merit", lambda run, epoch: merits[epoch["epoch"]])
     monkeypatch.setattr(loop.Learner, "logits", lambda *args: seen.append(validate(*args)) or seen[-1])
     monkeypatch.setattr("coffee.training.learner.best_dtype", lambda device: torch.float32)
     with_controls = replace(recipe, model=replace(recipe.model, heads=SYSTEMS + CONTROLS))
