@@ -75,7 +75,7 @@ def headline(measured: Measured) -> tuple[str, str]:
         effect = "does not reliably help"
     seeds = f" over {counted(len(after.runs), 'seed')}" if after.runs else ""
     figures = (
-        f"Weighted F1 is {before.weighted_f1:.3f} without it and {after.weighted_f1:.3f} with it"
+        f"On {measured.corpus}, weighted F1 is {before.weighted_f1:.3f} without it and {after.weighted_f1:.3f} with it"
         f"{seeds}, a change of {change_text(change)}. "
         f"The paper's RoBERTa went from {paper.WEIGHTED_F1[PLAIN]} to {paper.WEIGHTED_F1[COFFEE]}."
     )

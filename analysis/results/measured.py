@@ -35,6 +35,10 @@ class Measured:
     t_test_p: float | None = None
     """Of the main comparison."""
 
+    @property
+    def corpus(self) -> str:
+        return str(self.test["name"]).replace("emasac:", "E-MaSaC ")
+
     def command(self, system: str) -> str:
         """What measures a system into this folder, or for the shipped runs into the user's own."""
         usual = self.folder.resolve() in (SHIPPED_RUNS.resolve(), own_runs().resolve())

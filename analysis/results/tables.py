@@ -78,6 +78,7 @@ def methods(scores: pd.DataFrame) -> dict[str, list[str]]:
 
 def scope(measured: Measured) -> str:
     return (
-        "Weighted F1 on {name} ({n:,} utterances in {dialogues:,} dialogues), as a mean over seeds. Intervals come "
-        "from resampling whole dialogues, and leave out the spread between seeds."
-    ).format(**measured.test)
+        f"Scores are means over seeds on {measured.corpus} ({measured.test['n']:,} utterances in "
+        f"{measured.test['dialogues']:,} dialogues). Intervals come from resampling whole dialogues, and leave out "
+        "the spread between seeds."
+    )

@@ -22,12 +22,16 @@ from dashboard.parts.table import table
 SHIPPED, YOURS = "Shipped runs", "Your runs"
 SCORES, EMOTIONS, RUNS = "Weighted F1", "F1 by emotion", "Each seed"
 DETACHED = (
-    "The other fusions, the single relations and the controls are heads that leave the backbone alone, "
-    "so they are compared with COFFEE's head trained in the same way (detached)."
+    "Heads that vary the fusion or the commonsense leave the backbone alone, "
+    "so they are compared with COFFEE's head trained in that way (*detached*)."
+)
+ABLATIONS = (
+    "The paper's Table 4. *concat* and *dpa* fuse by concatenation and by dot-product attention. Two controls are "
+    "ours: *shuffled* gets other utterances' inferences, and *topics-only* gets the topics in their place."
 )
 TABLES = {
     "Backbones": (systems.TABLE_3, "The paper's Table 3: each backbone without and with COFFEE, then KET and COSMIC."),
-    "Ablations": (systems.TABLE_4, f"The paper's Table 4, with two controls of ours. {DETACHED}"),
+    "Ablations": (systems.TABLE_4, f"{ABLATIONS} {DETACHED}"),
     "Relations": (systems.TABLE_5, f"The paper's Table 5: each relation alone. {DETACHED}"),
     "Floors and recipe": (systems.OTHERS, "Two floors, RoBERTa trained by the paper's recipe, and the shipped model."),
 }
@@ -44,11 +48,11 @@ def what_held() -> None:
     found = claims.claims_table(measured)
     badges = [f":{BADGES.get(verdict, 'gray')}-badge[{verdict}]" for verdict in found["Here"]]
     st.table(found.assign(Here=badges), border="horizontal", hide_index=True, alt="The paper's claims, and what held")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, wrap=False):
         st.caption(
             "*Held* needs a reliable difference in every comparison: p below 0.05 and an interval without zero, with "
             "no correction for their number. *Not shown* means that none is reliable, which does not prove the claim "
-            f"false. {as_markdown(tables.scope(measured))}",
+            f"false. {as_markdown(tables.scope(measured))} The sidebar's choices do not change them.",
             width="stretch",
         )
         scores = tables.score_table(measured, systems.SYSTEMS)
@@ -79,11 +83,14 @@ def beside_the_paper(key: str, names: Sequence[str], about: str) -> None:
         label_visibility="collapsed",
     )
     if shown == SCORES:
-        table(tables.readable_scores(scores), key=key, alt="Ours beside the paper's", select=True, on_select=pick)
+        alt = "Ours beside the paper's"
+        table(tables.readable_scores(scores), key=key, alt=alt, whole=True, select=True, on_select=pick)
     else:
         frame = (tables.emotion_table if shown == EMOTIONS else tables.run_table)(measured, names)
         columns = dict.fromkeys(frame.select_dtypes("float"), st.column_config.NumberColumn(format="%.3f"))
-        table(frame, key=f"{key}-{'emotions' if shown == EMOTIONS else 'seeds'}", alt=shown, columns=columns)
+        table(
+            frame, key=f"{key}-{'emotions' if shown == EMOTIONS else 'seeds'}", alt=shown, columns=columns, whole=True
+        )
     notes = [f"**{', '.join(described)}**: {words}" for words, described in tables.methods(scores).items()]
     notes += [f"Not measured: `{command}` measures it." for command in scores["command"].dropna().unique()]
     st.caption("  \n".join(notes))
@@ -107,7 +114,7 @@ if opened := st.session_state.pop("opens", None):
 
 with st.container(border=True, gap="xxsmall"):
     sentence, figures = claims.headline(measured)
-    st.markdown(f"**{sentence}** {figures}")
+    st.markdown(f"**{sentence}** {as_markdown(figures)}")
     st.caption(f"{claims.significance(measured)} {SUBSTITUTIONS}", help=claims.T_TEST_READING)
 
 held, *compared, corpus, emasac = st.tabs(

@@ -19,10 +19,11 @@ from dashboard.parts.utterance_list import utterance_list
 from dashboard.settings import SETTINGS
 from dashboard.view import current_view
 
-_WORDS = "A word is what stands between spaces, punctuation included, which gives the paper's figures on E-MaSaC."
-_COLUMNS = {name: st.column_config.NumberColumn(format="localized") for name in counting.HEADINGS} | {
-    name: st.column_config.NumberColumn(format="%.2f") for name in ("Speakers a dialogue", "Mean words")
-}
+_WORDS = "A word is what stands between spaces, punctuation included: on E-MaSaC that gives the paper's vocabulary."
+_COLUMNS = {
+    name: st.column_config.NumberColumn(format="localized")
+    for name in (*counting.HEADINGS, "English words", "Hindi words")
+} | {name: st.column_config.NumberColumn(format="%.2f") for name in ("Speakers a dialogue", "Mean words")}
 _ALT = "The share of each gold label"
 
 

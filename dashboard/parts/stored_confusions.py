@@ -69,8 +69,9 @@ def stored_confusions(measured: Measured, system: str) -> None:
 
     first = f", seed {found.runs[0].seed}" if found.runs else ""
     f1 = found.runs[0].weighted_f1 if found.runs else found.weighted_f1
-    st.markdown(f"**{system}**{first}: weighted F1 **{f1:.3f}** on all of {as_markdown(measured.test['name'])}")
-    st.caption(f"{method(system)} Shade is the share of the gold row; n = {matrix.to_numpy().sum():,}.")
+    words = st.container(gap=None)
+    words.markdown(f"**{system}**{first}: weighted F1 **{f1:.3f}** on all of {as_markdown(measured.corpus)}")
+    words.caption(f"{method(system)} Shade is the share of the gold row; n = {matrix.to_numpy().sum():,}.")
     drawing = st.container()
     with st.container(horizontal=True):
         gold, predicted = cell = chosen_cell(matrix)
@@ -97,12 +98,12 @@ def _matrices(system: str, matrix: pd.DataFrame, cell: tuple[str, str]) -> None:
 
     published = paper.matrix(system)
     ours, theirs = st.columns(2 if published is not None else [3, 1])
-    with ours:
+    with ours.container(gap=None):
         st.caption("Ours")
         alt = f"The confusion matrix of {system}"
         figure(matrix_figure(matrix, cell), key="confusions", alt=alt, select="click", on_select=pick_cell)
     if published is not None and published.index.equals(matrix.index):
-        with theirs:
+        with theirs.container(gap=None):
             st.caption("The paper's Table 6, on the whole test set")
             figure(matrix_figure(published, cell), key="confusions-paper", alt="The paper's confusion matrix")
 
@@ -113,7 +114,9 @@ def _utterances(view: View, rows: pd.DataFrame, system: str, about: str) -> None
         chip = emotion_chip(said, " ✓" if said == gold else " ✗")
         st.html(f'<div class="utterance"><span class="verdict"><small>{as_html(system)}</small>{chip}</span></div>')
 
-    st.caption("The stored answer stands under each card. The card and the downloads hold the sidebar's model's.")
+    st.caption(
+        "The stored answer is under each card. Cards, downloads and filters use the answers of the sidebar's model."
+    )
     utterance_list(view, rows.index, key="cell", about=about, beneath=answer)
 
 

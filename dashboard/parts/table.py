@@ -17,12 +17,14 @@ def table(
     key: str,
     alt: str,
     columns: Mapping[str, Any] | None = None,
+    whole: bool = False,
     select: bool = False,
     on_select: Callable[[int], None] | None = None,
 ) -> int | None:
     """The position in `frame` of the row that was clicked, with `select`. `on_select` gets it before the page runs.
 
     `columns` is Streamlit's `column_config`. The index shows if it has a name. `key` also names the downloads.
+    With `whole` every row shows, instead of ten at a time.
     """
 
     def clicked() -> int | None:
@@ -34,6 +36,7 @@ def table(
             on_select(position)
 
     options: dict[str, Any] = {"on_select": selected, "selection_mode": "single-cell"} if select else {}
+    options["height"] = "content" if whole else "auto"
     with st.container(gap="xsmall", horizontal_alignment="right"):
         hide_index = not any(frame.index.names)
         st.dataframe(frame, key=key, alt=alt, column_config=columns, hide_index=hide_index, placeholder="–", **options)

@@ -28,7 +28,7 @@ from tests.browser.touring import LOADING, each_tab, finished, say
 from tests.llm_server import chat_server
 
 SECRET = "hushhush"
-SHOWN = ("Live", "Confusions", "Commonsense", "Embeddings", "Slices", "Language")
+SHOWN = ("Live", "Confusions", "Commonsense", "Embeddings", "Results", "Slices", "Language")
 DEMO = read("demo")
 LINES = (
     "Mujhe bahut darr lag raha hai",
