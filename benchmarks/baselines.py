@@ -19,7 +19,10 @@ def with_context(corpus: Corpus) -> list[str]:
 
 def authors(backbone: str, texts: list[str], training: bool = False, device: str = "cpu") -> float:
     """Utterances a second, padded to 512 at batch 1 in fp32, before any COMET. Every utterance costs the same."""
-    tokenizer, model = AutoTokenizer.from_pretrained(locate(backbone)), AutoModel.from_pretrained(locate(backbone))
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(locate(backbone)),
+        AutoModel.from_pretrained(locate(backbone), use_kernels=False),
+    )
     optimiser = torch.optim.AdamW(model.to(device).train(training).parameters(), 1e-5)
     times = []
     for text in texts:
@@ -41,7 +44,7 @@ def authors(backbone: str, texts: list[str], training: bool = False, device: str
 def batched_bf16(backbone: str, texts: list[str]) -> float:
     """Utterances a second on the authors' input, in length-sorted batches on a GPU, before any COMET."""
     tokenizer = AutoTokenizer.from_pretrained(locate(backbone))
-    model = AutoModel.from_pretrained(locate(backbone), dtype=torch.bfloat16).cuda()
+    model = AutoModel.from_pretrained(locate(backbone), use_kernels=False, dtype=torch.bfloat16).cuda()
     model(**tokenizer(texts[:256], padding=True, truncation=True, return_tensors="pt").to("cuda"))
     start = time.perf_counter()
     rows = sorted(tokenizer(texts, truncation=True, max_length=512)["input_ids"], key=len)
@@ -54,7 +57,7 @@ def batched_bf16(backbone: str, texts: list[str]) -> float:
 class _Pooled(torch.nn.Module):
     def __init__(self, backbone: str) -> None:
         super().__init__()
-        self.model = AutoModel.from_pretrained(locate(backbone), attn_implementation="eager")
+        self.model = AutoModel.from_pretrained(locate(backbone), use_kernels=False, attn_implementation="eager")
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         bias = (1.0 - mask[:, None, None, :].float()) * -1e4

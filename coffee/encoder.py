@@ -81,6 +81,7 @@ class TextEncoder(Encoder):
                 add_pooling_layer=False,
                 attention_probs_dropout_prob=0.0,
                 attn_implementation=attention,
+                use_kernels=False,  # Or loading may fetch compiled code from the hub.
             )
         except (OSError, TypeError, ValueError) as error:
             raise CoffeeError(f"{name} cannot serve as an encoder: name a BERT, RoBERTa or XLM-R model.") from error

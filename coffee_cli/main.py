@@ -6,7 +6,7 @@ import sys
 import typer
 
 from coffee.errors import CoffeeError
-from coffee_cli import comparing, predicting, reading, reporting, results, serving, training
+from coffee_cli import comparing, predicting, reading, reporting, reproducing, results, serving, training
 
 app = typer.Typer(
     help="Emotions in Hindi-English dialogue, without and with commonsense.",
@@ -24,6 +24,7 @@ for command in (
     comparing.compare,
     reporting.report,
     training.train,
+    reproducing.reproduce,
     results.results,
     serving.fetch,
 ):

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor, nn
 
@@ -20,15 +21,17 @@ def _word_buckets(word: str) -> list[int]:
     return [bucket(gram, BUCKETS) for gram in character_ngrams(word[:30], (2, 3, 4, 5))]
 
 
+@lru_cache(maxsize=2**10)  # A live dialogue's earlier turns come again with every new one.
+def _buckets(words: tuple[str, ...], topics: tuple[str, ...]) -> NDArray[np.int32]:
+    whole = [f"word {word}" for word in words] + [f"topic {topic}" for topic in topics]
+    whole += [f"pair {first} {second}" for first, second in pairwise(["<", *words, ">"])]
+    return np.sort(np.fromiter(chain(*map(_word_buckets, words), (bucket(w, BUCKETS) for w in whole)), np.int32))
+
+
 def ngram_counts(readings: Sequence[Reading]) -> sparse.csr_array:
     """[readings, BUCKETS]: character n-grams, words, word pairs and topics."""
-    rows = []
-    for reading in readings:
-        words = [token.standard for token in reading.tokens if token.standard != "."]
-        whole = [f"word {word}" for word in words] + [f"topic {topic}" for topic in reading.topics]
-        whole += [f"pair {first} {second}" for first, second in pairwise(["<", *words, ">"])]
-        rows.append([*chain.from_iterable(map(_word_buckets, words)), *(bucket(name, BUCKETS) for name in whole)])
-    columns = np.fromiter(chain.from_iterable(rows), np.int32)
+    rows = [_buckets(tuple(t.standard for t in r.tokens if t.standard != "."), r.topics) for r in readings]
+    columns = np.concatenate(rows)
     ends = np.cumsum([0, *map(len, rows)])
     counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), BUCKETS))
     counts.sum_duplicates()

@@ -62,8 +62,8 @@ class Learner(nn.Module):
         if isinstance(self.backbone, TextEncoder):
             pieces = [self.backbone.masked(ids, self.recipe.masking, masker) for ids in pieces]
         with self._mixed_precision(), torch.set_grad_enabled(self.recipe.adapter_rate > 0):
-            remembers = isinstance(self.backbone, MemoryEncoder)
-            turns = self.backbone.remembering(pieces, layout) if remembers else self.backbone(pieces)
+            backbone = self.backbone
+            turns = backbone.remembering(pieces, layout) if isinstance(backbone, MemoryEncoder) else backbone(pieces)
         commonsense = {head: vectors[rows] for head, vectors in examples.inputs.commonsense.items()}
         answers = self.classifier.network(turns, examples.inputs.aside[rows], commonsense, layout)
         wanted = (targets[rows] / targets[rows].sum()).to(self.device)

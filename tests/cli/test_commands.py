@@ -9,24 +9,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 from coffee.knowledge.relations import RELATIONS
-from coffee_cli.main import main
 
 SAMPLES = Path(__file__).parents[1] / "corpus" / "samples"
-
-
-@pytest.fixture
-def run(monkeypatch, capsysbinary, tmp_path):
-    """Runs the command in this process, and gives its output, its remarks and its exit status."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["coffee", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, remarks = capsysbinary.readouterr()
-        return out.decode(), remarks.decode(), stop.value.code
-
-    return call
 
 
 def rows(output):

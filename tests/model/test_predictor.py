@@ -147,6 +147,6 @@ def test_mistakes_are_named(model, tmp_path):
     (tmp_path / "model.json").write_text(card)
     with pytest.raises(CoffeeError, match="missing or damaged"):
         coffee.load(tmp_path)
-    (tmp_path / "model.json").write_text(card.replace('"version": 1', '"version": 3'))
+    (tmp_path / "model.json").write_text(card.replace('"version": ', '"version": 9'))
     with pytest.raises(CoffeeError, match="newer COFFEE"):
         coffee.load(tmp_path)
