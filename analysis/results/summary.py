@@ -45,7 +45,8 @@ class Measurement:
     recipe: dict[str, Any] | None
 
     def confusions(self) -> pd.DataFrame:
-        return pd.DataFrame(self.matrix, *(pd.Index(self.per_emotion, name=name) for name in ("gold", "predicted")))
+        labels = pd.Index(self.per_emotion)
+        return pd.DataFrame(self.matrix, labels.rename("gold"), labels.rename("predicted"))
 
     def fits(self, rows: pd.DataFrame, predictions: list[str]) -> bool:
         """Whether these are the utterances that were scored: their gold labels give the same matrix."""

@@ -1,6 +1,6 @@
 """The paper's experiments as we measured them, beside its figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -87,7 +87,7 @@ def beside_the_paper(key: str, names: Sequence[str], about: str) -> None:
         table(tables.readable_scores(scores), key=key, alt=alt, whole=True, select=True, on_select=pick)
     else:
         frame = (tables.emotion_table if shown == EMOTIONS else tables.run_table)(measured, names)
-        columns = dict.fromkeys(frame.select_dtypes("float"), st.column_config.NumberColumn(format="%.3f"))
+        columns = dict.fromkeys(frame.select_dtypes("float").columns, st.column_config.NumberColumn(format="%.3f"))
         table(
             frame, key=f"{key}-{'emotions' if shown == EMOTIONS else 'seeds'}", alt=shown, columns=columns, whole=True
         )
@@ -117,13 +117,13 @@ with st.container(border=True, gap="xxsmall"):
     st.markdown(f"**{sentence}** {as_markdown(figures)}")
     st.caption(f"{claims.significance(measured)} {SUBSTITUTIONS}", help=claims.T_TEST_READING)
 
-held, *compared, corpus, emasac = st.tabs(
-    ["What held", *TABLES, "This corpus", "E-MaSaC"], key="part", bind="query-params"
-)
-draws = [partial(beside_the_paper, name.lower().replace(" ", "-"), *parts) for name, parts in TABLES.items()]
-for tab, draw in zip(
-    (held, *compared, corpus, emasac), (what_held, *draws, chosen_corpus_statistics, emasac_statistics), strict=True
-):
+parts: dict[str, Callable[[], None]] = {
+    "What held": what_held,
+    **{name: partial(beside_the_paper, name.lower().replace(" ", "-"), *shown) for name, shown in TABLES.items()},
+    "This corpus": chosen_corpus_statistics,
+    "E-MaSaC": emasac_statistics,
+}
+for tab, draw in zip(st.tabs(list(parts), key="show", bind="query-params"), parts.values(), strict=True):
     if tab.open:
         with tab:
             draw()

@@ -27,7 +27,7 @@ def test_own_runs_lead_to_their_confusions_without_emasac_and_with_it(serve, vis
     right = [turn.text for turn, label in zip(test.turns(), said, strict=True) if turn.gold == label == LABELS[0]]
     aside = emasac.folder().rename(emasac.folder().with_name("aside"))
 
-    tab = visit(serve(), "results?runs=Your+runs&part=Backbones")
+    tab = visit(serve(), "results?runs=Your+runs&show=Backbones")
     expect(tab.main).to_contain_text("Commonsense reliably helps RoBERTa.")
     scores = pd.read_csv(io.BytesIO(tab.download("backbones", "CSV")), index_col=0)
     assert scores.loc["muril", "Ours"] == "not measured"

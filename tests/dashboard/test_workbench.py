@@ -1,4 +1,4 @@
-"""Slices, Language and Trust without a browser, on made-up predictions."""
+"""Slices, Language, Trust and Results without a browser, on made-up predictions."""
 
 import shutil
 from collections import OrderedDict, defaultdict
@@ -25,6 +25,7 @@ TABS = {
     "slices": ["By attribute", "Weakest slices", "Where commonsense matters"],
     "language": ["Code-mixing", "Errors and mixing", "Concordance", "Key words"],
     "trust": ["Probabilities", "Doubtful gold", "Compare two"],
+    "results": ["This corpus"],
 }
 
 
