@@ -55,9 +55,7 @@ def _plain(value: object) -> Any:
 def _latex(lines: list[Any], alignment: str) -> bytes:
     header, *rows = (" & ".join(map(_latex_cell, line)) + r" \\" for line in lines)
     body = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-    preamble = (
-        r"% Needs \usepackage{booktabs}; text in Devanagari also needs XeLaTeX or LuaLaTeX and a font that has it."
-    )
+    preamble = r"% Needs \usepackage{booktabs}; Devanagari and emoji also need LuaLaTeX and fonts that have them."
     return "\n".join([preamble, *body, r"\end{tabular}", ""]).encode()
 
 

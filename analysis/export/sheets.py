@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +14,6 @@ Lines = Iterable[Iterable[Any]]
 """The header, then the rows. A missing value is None."""
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LONGEST_CELL = 32_767
 
 
 def to_csv(lines: Lines) -> bytes:
@@ -27,27 +27,25 @@ def to_csv(lines: Lines) -> bytes:
 
 def to_xlsx(lines: Lines) -> bytes:
     """A control character, which a workbook cannot hold, becomes U+FFFD."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from xlsxwriter import Workbook
 
-    def stored(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        if len(value) > _LONGEST_CELL:
-            raise CoffeeError(f"A text is longer than Excel's {_LONGEST_CELL:,} characters: export CSV instead.")
-        text = _NOT_XML.sub("\ufffd", value)
-        if not (FORMULA.match(text) or text.startswith("#")):  # "#N/A" would be stored as an error.
-            return text or None
-        cell = WriteOnlyCell(sheet, text)
-        cell.data_type, cell.quotePrefix = "s", True
-        return cell
+    file = io.BytesIO()
+    with Workbook(file, {"constant_memory": True}) as book:
+        sheet, guarded = book.add_worksheet("COFFEE"), book.add_format({"quote_prefix": True})
+        sheet.freeze_panes(1, 0)
 
-    book, file = Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("COFFEE")
-    sheet.freeze_panes = "A2"
-    try:
-        for line in lines:
-            sheet.append([stored(value) for value in line])
-    finally:
-        book.save(file)  # Only saving removes the temporary file that holds the rows so far.
+        def write(row: int, column: int, value: Any) -> int:
+            """Not 0 if the cell was cut or left out. The library's own `write` would make formulas and links."""
+            if isinstance(value, bool):
+                return sheet.write_boolean(row, column, value)
+            if isinstance(value, int | float) and math.isfinite(value):
+                return sheet.write_number(row, column, value)
+            text = _NOT_XML.sub("\ufffd", str(value))
+            return sheet.write_string(row, column, text, guarded if FORMULA.match(text) or text[0] == "#" else None)
+
+        for row, line in enumerate(lines):
+            if any(write(row, column, value) for column, value in enumerate(line) if value not in (None, "")):
+                raise CoffeeError(
+                    "Excel holds only 32,767 characters a cell and 1,048,576 rows a sheet: export CSV instead."
+                )
     return file.getvalue()

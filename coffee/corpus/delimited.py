@@ -16,7 +16,7 @@ from coffee.errors import CoffeeError
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 _HEAD_LENGTH = 100_000
 
-FORMULA = re.compile(r"'*[=+\-@]")
+FORMULA = re.compile(r"'*\s*[=+\-@]")
 """How a cell begins if our CSV guards it with an apostrophe. Text that looks guarded already gets one more."""
 
 csv.field_size_limit(MAX_BYTES)

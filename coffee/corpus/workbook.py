@@ -1,10 +1,10 @@
 """Excel workbooks."""
 
 import io
-import warnings
-import zipfile
 from collections.abc import Iterable
-from contextlib import closing
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from coffee.corpus.cells import cell_text
 from coffee.corpus.columns import HEADER_WITHIN
@@ -16,11 +16,15 @@ from coffee.errors import CoffeeError
 def tables(data: bytes) -> list[Table]:
     """Every visible sheet that holds anything. Formulas give their saved results."""
     try:
-        _refuse_long_sheets(data)
-        sheets = _sheets(data)
-    except CoffeeError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever zipfile, XML or its own descriptors raise
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheets = {
+                sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
+                for sheet in book.sheets_metadata
+                if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+            }
+    except (CalamineError, OSError) as error:
+        if "Cell limit" in str(error):
+            raise CoffeeError("A sheet has a filled cell far from its table; copy the table to a new file.") from error
         raise CoffeeError("The workbook is damaged; open it in Excel and save it again as .xlsx.") from error
     if not any(sheets.values()):
         raise CoffeeError("The workbook has only empty sheets; give one with a row for each utterance.")
@@ -31,34 +35,21 @@ def tables(data: bytes) -> list[Table]:
     ]
 
 
-def _refuse_long_sheets(data: bytes) -> None:
-    """Counting the rows that end in a value takes a moment; parsing too many takes many seconds."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/"):
-                xml = archive.read(member)
-                check_turns(xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>") - HEADER_WITHIN)
-
-
-def _sheets(data: bytes) -> dict[str, dict[int, list[str]]]:
-    import openpyxl
-
-    sheets = {}
-    # The warnings are about styles and drop-down lists, which do not matter here.
-    with (
-        warnings.catch_warnings(action="ignore"),
-        closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
-    ):
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # some programs store a wrong size, and rows beyond it would be lost
-                rows = enumerate(map(_cells, sheet.iter_rows(values_only=True)), 1)
-                sheets[sheet.title] = {number: cells for number, cells in rows if cells}
-    return sheets
+def _rows(sheet: CalamineSheet) -> dict[int, list[str]]:
+    """By the number that Excel shows. The library leaves out empty columns on the left, but not empty rows above."""
+    margin = [""] * (sheet.start or (0, 0))[1]
+    rows = {}
+    lines: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(lines, 1):
+        if values.count("") < len(values) and (cells := _cells(values)):
+            rows[number] = margin + cells
+            check_turns(len(rows) - HEADER_WITHIN)
+    return rows
 
 
 def _cells(values: Iterable[object]) -> list[str]:
-    cells = [cell_text(value).replace("_x000D_", "") for value in values]
+    shown = (value.value if isinstance(value, CellError) else value for value in values)
+    cells = [cell_text(value).replace("\r\n", "\n") for value in shown]
     while cells and not cells[-1].strip():
         cells.pop()
     return cells

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from datetime import date
 
 import openpyxl
 import pytest
@@ -123,6 +124,27 @@ def test_the_one_sheet_with_dialogue_is_found():
     corpus = read_bytes(workbook(["Old"], Notes=[["made in May"]], Old=[["text"], ["x"]], Data=rows), "a.xlsx")
     assert corpus.dialogues == (Dialogue("3", (Turn("A", "420", None, {"age": "24"}),)),)
     assert '"Data"' in corpus.form
+
+
+def test_a_sheet_keeps_excels_row_and_column_numbers():
+    data = workbook(A=[[], [None, "Anu", "ek", "joy"], [], [None, "Dev", "do", "glee"]])
+    assert texts(read_bytes(data, "a.xlsx", columns={"text": "3"})) == {"0": ["ek", "do"]}
+    with pytest.raises(CoffeeError, match="Row 4 "):
+        read_bytes(data, "a.xlsx", columns={"text": "3", "gold": "4"})
+
+
+def test_cells_read_as_excel_shows_them():
+    rows = [["text", "day", "age"], ["a_x000D_\nb _xD83D__xDE02_", date(2024, 3, 14), "#N/A"]]
+    (turn,) = read_bytes(workbook(A=rows), "a.xlsx").turns()
+    assert (turn.text, turn.extras) == ("a\nb 😂", {"day": "2024-03-14", "age": "#N/A"})
+
+
+def test_a_stray_cell_in_the_far_corner_is_named():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["XFD1048576"] = "text", "x"
+    book.save(buffer)
+    with pytest.raises(CoffeeError, match="far from its table"):
+        read_bytes(buffer.getvalue(), "a.xlsx")
 
 
 def test_ambiguous_sheets_are_offered():

@@ -107,6 +107,23 @@ def test_a_workbook_holds_only_text_where_text_was_typed():
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
 
 
+@pytest.mark.parametrize("text", ["_x0041_", "a_x000D_b", "<r>haan</r>", "{=1+1}", "http://a.test", " \t=1+1 "])
+def test_a_workbook_takes_no_text_for_its_own_markup(text):
+    data = encode([{"text": text}], "xlsx")
+    assert [turn.text for turn in read_bytes(data, "a.xlsx").turns()] == [text]
+    cell = openpyxl.load_workbook(io.BytesIO(data)).active["A2"]
+    assert (cell.data_type, cell.hyperlink) == ("s", None)
+
+
+def test_a_formula_after_blanks_is_guarded_too():
+    assert encode([{"text": "\t=1+1"}], "csv").decode("utf-8-sig") == "text\r\n'\t=1+1\r\n"
+
+
+def test_a_workbook_keeps_zero_and_false_and_names_infinity():
+    data = encode([{"a": 0, "b": False, "c": float("inf"), "d": ""}], "xlsx")
+    assert list(openpyxl.load_workbook(io.BytesIO(data)).active.values)[1] == (0, False, "inf", None)
+
+
 def test_a_workbook_never_cuts_a_text_short():
     with pytest.raises(CoffeeError, match="export CSV instead"):
         encode([{"text": "a" * 40_000}], "xlsx")
@@ -120,6 +137,6 @@ def test_writing_a_corpus_loads_no_heavy_library():
     script = (
         "import sys, coffee; from analysis.export import encode, read_rows;"
         "[encode(read_rows(coffee.read_text('Anu: haan')), form) for form in ('csv', 'jsonl')];"
-        "print({'pandas', 'numpy', 'openpyxl', 'torch'} & set(sys.modules))"
+        "print({'pandas', 'numpy', 'xlsxwriter', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
