@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from pathlib import PurePosixPath
@@ -18,6 +19,8 @@ SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".cha", ".eaf", 
 ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Devanagari, curly quotes, a byte order mark or an emoji. Windows-1252 would read them too, as nonsense.
+_SURELY_UTF8 = re.compile(rb"\xe0[\xa4\xa5][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf|\xf0\x9f")
 _FOREIGN = {
     b"%PDF": "The file is a PDF; copy its text into a .txt file.",
     b"{\\rtf": "The file is rich text; save it as plain text (.txt).",
@@ -37,8 +40,10 @@ def unpack(data: bytes, name: str) -> tuple[bytes, str]:
                     return data, name
                 member = _only_corpus(archive)
                 data, name = take(archive.open(member)), member
-        if data.startswith(ZIP) and not _is_workbook(zipfile.ZipFile(io.BytesIO(data))):
-            raise CoffeeError("The zip file holds another archive; unpack it and give the file with the dialogues.")
+        if data.startswith(_GZIP) or (data.startswith(ZIP) and not _is_workbook(zipfile.ZipFile(io.BytesIO(data)))):
+            raise CoffeeError("The archive holds another archive; unpack it and give the file with the dialogues.")
+    except NotImplementedError as error:
+        raise CoffeeError("The zip file is packed in an unusual way; unpack it and give the file inside.") from error
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
         raise CoffeeError("The file is damaged, cut short or protected by a password; export it again.") from error
     return data, name
@@ -53,6 +58,9 @@ def decode(data: bytes) -> str:
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise CoffeeError("The file holds bytes that are not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8.")
+    if match.encoding == "cp1252" and _SURELY_UTF8.search(data):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise CoffeeError(f"Line {line} is cut short or is not UTF-8 like the rest; mend it, and save as UTF-8.")
     return str(match)
 
 
@@ -69,9 +77,11 @@ def _is_workbook(archive: zipfile.ZipFile) -> bool:
 
 
 def _only_corpus(archive: zipfile.ZipFile) -> str:
-    """WhatsApp packs a chat with its attachments, and macOS adds hidden twins."""
+    """WhatsApp packs a chat with its attachments, macOS adds hidden twins, and Excel one for an open file."""
     paths = {member: PurePosixPath(member.lower()) for member in archive.namelist()}
-    readable = [member for member, path in paths.items() if path.suffix in SUFFIXES and not path.name.startswith(".")]
+    readable = [
+        member for member, path in paths.items() if path.suffix in SUFFIXES and not path.name.startswith((".", "~$"))
+    ]
     chats = [member for member in readable if paths[member].name.startswith(("_chat.", "whatsapp chat"))]
     match chats or readable:
         case [member]:

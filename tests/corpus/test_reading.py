@@ -56,7 +56,9 @@ def test_encodings_and_line_ends(sample, encoding, newline):
 @each_sample
 def test_archives(sample):
     data = sample.read_bytes()
-    archive = zipped({f"x/{sample.name}": data, f"__MACOSX/x/._{sample.name}": b"\0", "photo.jpg": b"\xff"})
+    archive = zipped(
+        {f"x/{sample.name}": data, f"__MACOSX/x/._{sample.name}": b"\0", "x/~$a.xlsx": b"", "a.jpg": b"\xff"}
+    )
     assert spoken(read_bytes(gzip.compress(data), sample.name + ".gz")) == EXPECTED
     assert spoken(read_bytes(archive, "export.zip")) == EXPECTED
 
@@ -108,6 +110,9 @@ def test_missing_file_and_folder(tmp_path):
         (zipped({"a.txt": "x", "b.txt": "y"}), "a.zip", '"a.txt", "b.txt"'),
         (zipped({"a.jpg": "x"}), "a.zip", "holds no"),
         (zipped({"a.zip": zipped({"a.txt": "x"})}), "a.zip", "another archive"),
+        (zipped({"a.txt.gz": gzip.compress(b"x")}), "a.zip", "another archive"),
+        ("A: haan\nB: डर 😂".encode()[:-1], "a.txt", "Line 2 is cut short"),
+        ("A: 😂\n\n".encode() + "B: café".encode("cp1252"), "a.txt", "Line 3 .* not UTF-8"),
         (zipped({"a.txt": "x"})[:40], "a.zip", "damaged"),
         (zipped({"xl/workbook.xml": "<"}), "a.xlsx", "damaged"),
         (gzip.compress(b"Anu: haan")[:-6], "a.gz", "damaged"),
@@ -117,6 +122,13 @@ def test_missing_file_and_folder(tmp_path):
 def test_unreadable_files_name_their_cause(data, name, cause):
     with pytest.raises(CoffeeError, match=cause):
         read_bytes(data, name)
+
+
+def test_a_zip_in_deflate64_is_not_called_damaged():
+    data = bytearray(zipped({"a.txt": "A: x"}))
+    data[data.index(b"PK\x01\x02") + 10] = 9
+    with pytest.raises(CoffeeError, match="unpack it"):
+        read_bytes(bytes(data), "a.zip")
 
 
 def test_only_tables_have_sheets_and_columns():
