@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-import tempfile
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from coffee.corpus import Corpus, fingerprint
+from coffee.drafts import drafted
 from coffee.model.card import CARD, WEIGHTS, Card
 from coffee.paths import ASSETS, SHIPPED_MODEL, home
 from coffee.progress import Progress, silent
@@ -32,6 +33,8 @@ SPACES = ("pretrained", "fine-tuned", "fused")
 
 _TABLE = "table.parquet"
 _HASH = "[0-9a-f]" * 16
+_DAMAGE = (OSError, ValueError, EOFError)
+"""What reading raises for a file that was cut short or deleted meanwhile. It is then computed again."""
 
 
 @lru_cache
@@ -74,7 +77,8 @@ class Results:
     def table(self, progress: Progress = silent) -> pd.DataFrame:
         """The table that `coffee.table` describes."""
         if path := self._find(_TABLE):
-            return pq.read_table(path).to_pandas()
+            with suppress(*_DAMAGE):
+                return pq.read_table(path).to_pandas()
         predicted = self.load_model().predict_corpus(self.corpus, progress)
         for space, vectors in predicted.vectors.items():
             self.put(space, vectors)
@@ -91,8 +95,11 @@ class Results:
 
     def get(self, name: str) -> NDArray[Any] | None:
         """An array that was `put` under this name."""
-        path = self._find(f"{name}.npy")
-        return np.load(path, mmap_mode="r") if path else None
+        if path := self._find(f"{name}.npy"):
+            with suppress(*_DAMAGE):
+                # Windows deletes no file that is mapped, so it would outlast its corpus.
+                return np.load(path, mmap_mode=None if sys.platform == "win32" else "r")
+        return None
 
     def put(self, name: str, array: NDArray[Any]) -> NDArray[Any]:
         self._write(f"{name}.npy", lambda path: np.save(path, array))
@@ -105,8 +112,7 @@ class Results:
         with suppress(OSError):  # On a full or read-only disk the result is still given, only not kept.
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                write(Path(scratch, file))
-                Path(scratch, file).replace(self.folder / file)
+            with drafted(self.folder / file) as draft:
+                write(draft)
             for old in sorted(self.folder.parent.glob(f"{_HASH}-{_HASH}"), key=os.path.getmtime)[:-ENTRIES]:
                 shutil.rmtree(old, ignore_errors=True)

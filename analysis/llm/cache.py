@@ -46,6 +46,7 @@ def _database() -> Iterator[sqlite3.Connection]:
     path = home() / "llm" / f"replies-v{VERSION}.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)  # Replies quote the dialogues.
         with closing(sqlite3.connect(path, timeout=30)) as database, database:
             database.execute(
                 "CREATE TABLE IF NOT EXISTS replies (id TEXT PRIMARY KEY, text TEXT, refused, corpus TEXT)"

@@ -2,17 +2,21 @@
 
 import json
 import logging
-import tempfile
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from threading import Lock
 
 from analysis.llm.cache import digest, forget_replies
 from analysis.llm.prompt import Prompt
 from analysis.llm.replies import Outcome
+from coffee.drafts import drafted
+from coffee.errors import CoffeeError
 from coffee.paths import ASSETS, home
 
 VERSION = 1
 SHIPPED_RUNS = ASSETS / "results" / "llm"
+
+_saving = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +64,14 @@ def list_runs(corpus: str) -> list[Run]:
 def save_run(run: Run) -> Run:
     """Add the answers to those saved with the same settings, and return them all."""
     path = _folder() / f"{run.id}.json"
-    if path.exists() and (earlier := _read(path)):
-        merged = {(answer.dialogue, answer.turn): answer for answer in (*earlier.answers, *run.answers)}
-        run = replace(run, answers=tuple(merged.values()))
-    if run.answers:
-        _write(run, path)
+    with _saving:
+        if path.exists():
+            if (earlier := _read(path)) is None:  # Its pasted replies may be the only copy.
+                raise CoffeeError(f"{path} is damaged or from another COFFEE: move it aside to save this run.")
+            merged = {(answer.dialogue, answer.turn): answer for answer in (*earlier.answers, *run.answers)}
+            run = replace(run, answers=tuple(merged.values()))
+        if run.answers:
+            _write(run, path)
     return run
 
 
@@ -98,10 +105,15 @@ def _prefix(corpus: str) -> str:
 
 
 def _write(run: Run, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        json.dump({"version": VERSION, **asdict(run)}, draft)
-    Path(draft.name).replace(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with drafted(path) as draft:
+            draft.write_text(json.dumps({"version": VERSION, **asdict(run)}), encoding="utf-8")
+    except OSError as error:
+        raise CoffeeError(
+            f"The run cannot be saved in {path.parent} ({error.strerror}): try again, "
+            "or set COFFEE_HOME to a writable folder."
+        ) from error
 
 
 def _read(path: Path) -> Run | None:

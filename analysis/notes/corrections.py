@@ -37,8 +37,8 @@ def correct_word(
         )
         if everywhere:  # An earlier correction of this very occurrence would hide the new one.
             database.execute(
-                "UPDATE corrections SET language = iif(? IS NULL, language, NULL), gloss = iif(? IS NULL, gloss, NULL)"
-                " WHERE word = ? AND key = ? AND token = ?",
+                "UPDATE corrections SET language = CASE WHEN ? IS NULL THEN language END,"
+                " gloss = CASE WHEN ? IS NULL THEN gloss END WHERE word = ? AND key = ? AND token = ?",
                 [language, gloss, word, row["key"], int(token)],
             )
             database.execute("DELETE FROM corrections WHERE language IS NULL AND gloss IS NULL")

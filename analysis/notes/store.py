@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from coffee.errors import CoffeeError
 from coffee.paths import home
@@ -62,7 +63,10 @@ def writing(revise: bool = True) -> Iterator[sqlite3.Connection]:
 
 def _connect() -> sqlite3.Connection:
     # `rw` never creates the file, yet lets a reader roll back what a killed writer left half done.
-    database = sqlite3.connect(f"{path().absolute().as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)
+    # `as_uri` would give a Windows network folder a host, which SQLite refuses.
+    database = sqlite3.connect(
+        f"file:{quote(bytes(path()), safe='')}?mode=rw", uri=True, timeout=30, isolation_level=None
+    )
     database.row_factory = sqlite3.Row
     return database
 

@@ -5,7 +5,6 @@ A corpus is one JSON Lines file: a line that describes it, so that listing is qu
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from typing import Any
 import regex
 
 from coffee.corpus.dialogue import Corpus, Dialogue, Turn
+from coffee.drafts import drafted
 from coffee.errors import CoffeeError
 from coffee.paths import home
 
@@ -54,12 +54,9 @@ def save(corpus: Corpus) -> str:
     }
     try:
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=_folder()) as scratch:
-            draft = Path(scratch, "draft")
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(json.dumps(description) + "\n")
-                file.writelines(_dialogue_lines(corpus, sort_keys=False))
-            draft.replace(_path(corpus_id))
+        with drafted(_path(corpus_id)) as draft, draft.open("w", encoding="utf-8") as file:
+            file.write(json.dumps(description) + "\n")
+            file.writelines(_dialogue_lines(corpus, sort_keys=False))
     except OSError as error:
         raise CoffeeError(
             f"The corpus cannot be saved in {_folder()} ({error.strerror}); set COFFEE_HOME to a writable folder."
@@ -68,7 +65,7 @@ def save(corpus: Corpus) -> str:
 
 
 def entries() -> list[Entry]:
-    """Newest first. A file that cannot be read is listed too, so that it can be deleted."""
+    """Newest first. A damaged file is listed too, so that it can be deleted."""
     found = []
     for path in _folder().glob("*.jsonl"):
         if not _ID.fullmatch(path.stem):
@@ -78,8 +75,8 @@ def entries() -> list[Entry]:
             with path.open(encoding="utf-8") as file:
                 about = json.loads(file.readline())
             found.append(Entry(path.stem, about["name"], about["form"], about["dialogues"], about["turns"], saved))
-        except FileNotFoundError:
-            continue  # deleted meanwhile, in another tab
+        except OSError:
+            continue  # deleted meanwhile in another tab or, on Windows, held by another program
         except _DAMAGE:
             found.append(Entry(path.stem, "damaged corpus", "unreadable", 0, 0, saved))
     return sorted(found, key=lambda entry: entry.saved, reverse=True)
@@ -102,7 +99,10 @@ def load(corpus_id: str) -> Corpus:
 
 
 def delete(corpus_id: str) -> None:
-    _path(corpus_id).unlink(missing_ok=True)
+    try:
+        _path(corpus_id).unlink(missing_ok=True)
+    except OSError as error:  # Windows deletes no file that is open.
+        raise CoffeeError(f"The corpus cannot be deleted ({error.strerror}); try again in a moment.") from error
 
 
 def _folder() -> Path:

@@ -72,3 +72,17 @@ def test_a_failed_save_leaves_nothing(monkeypatch, coffee_home):
     with pytest.raises(CoffeeError, match="No space left"):
         library.save(CORPUS)
     assert list((coffee_home / "corpora").iterdir()) == []
+
+
+def test_a_file_that_windows_holds_open_gives_no_traceback(monkeypatch):
+    def held(*_, **__):
+        raise PermissionError(13, "The file is being used by another process")
+
+    corpus_id = library.save(CORPUS)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", held)
+        patch.setattr(Path, "unlink", held)
+        assert library.entries() == []
+        with pytest.raises(CoffeeError, match="another process"):
+            library.delete(corpus_id)
+    assert library.load(corpus_id) == CORPUS

@@ -1,4 +1,8 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -72,6 +76,35 @@ def test_an_unreadable_run_is_skipped_with_a_warning(coffee_home, caplog, damage
     sound = save_run(pasted({0: "Joy"}, context=1))
     assert list_runs("one") == [sound]
     assert path.name in caplog.text
+    before = path.read_bytes()
+    with pytest.raises(CoffeeError, match="move it aside"):
+        save_run(pasted({1: "Fear"}))
+    assert path.read_bytes() == before
+
+
+def test_tabs_that_save_at_once_lose_no_answer():
+    run = pasted({0: "Joy"})
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(save_run, (replace(run, answers=(replace(run.answers[0], turn=turn),)) for turn in range(20))))
+    assert len(list_runs("one")[0].answers) == 20
+
+
+def test_a_failed_save_is_named_and_leaves_only_the_earlier_run(monkeypatch, coffee_home):
+    def full(self, target):
+        raise OSError(28, "No space left on device")
+
+    earlier = save_run(pasted({0: "Joy"}))
+    monkeypatch.setattr(Path, "replace", full)
+    with pytest.raises(CoffeeError, match="No space left"):
+        save_run(pasted({1: "Fear"}))
+    assert (list_runs("one"), len(list((coffee_home / "llm" / "runs").iterdir()))) == ([earlier], 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+def test_replies_are_for_their_owner_alone(coffee_home):
+    save_run(pasted({0: "Joy"}))
+    cache_reply("llm", "first", Reply("Joy"), "one")
+    assert [path.stat().st_mode & 0o777 for path in coffee_home.rglob("*.*")] == [0o600, 0o600]
 
 
 def test_forgetting_a_corpus_leaves_none_of_its_text_on_disk(coffee_home):

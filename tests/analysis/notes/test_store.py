@@ -106,3 +106,10 @@ def test_a_home_with_odd_characters_works(tmp_path, monkeypatch):
     monkeypatch.setenv("COFFEE_HOME", str(tmp_path / "मेरा #1 100%"))
     notes.save_slice("all", EVERYTHING)
     assert notes.saved_slices() == {"all": EVERYTHING}
+
+
+def test_a_home_may_have_any_name(monkeypatch, tmp_path):
+    monkeypatch.setenv("COFFEE_HOME", str(tmp_path / "मीरा #1 100%41"))
+    notes.save_slice("all", EVERYTHING)
+    assert notes.saved_slices() == {"all": EVERYTHING}
+    assert store.path().stat().st_size
