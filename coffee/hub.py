@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import HfApi, RepoFile, constants, hf_hub_download, snapshot_download
-from huggingface_hub.errors import HFValidationError
+from huggingface_hub.errors import GatedRepoError, HFValidationError
 from tqdm import tqdm
 
 from coffee.errors import CoffeeError
@@ -63,7 +63,12 @@ def locate(name: str, progress: Progress = silent) -> Path:
     if folder := _on_disk(name):
         return folder
     files = _files(name)
-    done, total = 0, sum(files.values())
+    done, reached, total = 0, 0, sum(files.values())
+
+    def report(count: int) -> None:
+        nonlocal reached
+        reached = max(reached, min(count, total))  # The hub may run two bars for a file: bytes received, and written.
+        progress(f"Downloading {name}", reached, total)
 
     class Report(tqdm):
         def __init__(self, **options: Any) -> None:
@@ -71,12 +76,16 @@ def locate(name: str, progress: Progress = silent) -> Path:
 
         def update(self, n: float = 1) -> None:
             super().update(n)
-            progress(f"Downloading {name}", min(done + int(self.n), total), total)
+            report(done + int(self.n))
 
     try:
         for file, size in files.items():
             hf_hub_download(name, file, tqdm_class=Report)
-            done += size
+            report(done := done + size)  # On this thread, where a cancellation takes effect.
+    except GatedRepoError as error:
+        raise CoffeeError(
+            f"{name} is only for those who accept its terms: do so on Hugging Face, then run `hf auth login`."
+        ) from error
     except Exception as error:
         raise _unavailable(name) from error
     if folder := _on_disk(name):

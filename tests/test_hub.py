@@ -10,6 +10,8 @@ from threading import Thread
 
 import pytest
 
+import coffee.hub
+
 FILES = {"config.json": b"{}", "pytorch_model.bin": b"old", "README.md": b"#", "model.safetensors": bytes(5000)}
 SCRIPT = """
 import json
@@ -31,6 +33,8 @@ class Hub(BaseHTTPRequestHandler):
         listing = [{"type": "file", "path": file, "size": len(data), "oid": "b" * 40} for file, data in FILES.items()]
         body = FILES[name] if name else json.dumps(listing).encode()
         self.send_response(403 if name in self.server.broken else 200)
+        if self.server.gated:
+            self.send_header("X-Error-Code", "GatedRepo")
         for header, value in {
             "Content-Length": len(body),
             "ETag": hashlib.sha256(body).hexdigest(),
@@ -49,7 +53,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked, server.broken = [], []
+        server.asked, server.broken, server.gated = [], [], False
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -66,9 +70,25 @@ def test_a_failed_download_is_named_and_resumed_and_then_needs_no_network(hub, t
 
     hub.broken.append("model.safetensors")
     assert "org/tiny is not on this computer and could not be downloaded" in attempt()
-    hub.broken.clear()
+    hub.gated = True
+    assert "accept its terms" in attempt()
+    hub.broken, hub.gated = [], False
     size, files, steps = attempt()
     assert (size, files, steps[-1]) == (5002, ["config.json", "model.safetensors"], [5002, 5002])
     hub.asked.clear()
     assert attempt() == [0, files, []]
     assert hub.asked == []
+
+
+def test_progress_never_goes_back_when_a_file_has_two_bars(monkeypatch, tmp_path):
+    def download(name, file, tqdm_class):
+        received, written = tqdm_class(total=100), tqdm_class(total=100)
+        received.update(60)
+        written.update(10)
+
+    folders, steps = iter([None, tmp_path]), []
+    monkeypatch.setattr(coffee.hub, "_on_disk", lambda name: next(folders))
+    monkeypatch.setattr(coffee.hub, "_files", lambda name: {"model.safetensors": 100})
+    monkeypatch.setattr(coffee.hub, "hf_hub_download", download)
+    coffee.hub.locate("org/tiny", lambda task, done, total: steps.append(done))
+    assert steps == [60, 60, 100]

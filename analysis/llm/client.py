@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from analysis.llm.server import Server
 
 RETRIES = 3
-PARAMETERS = {"temperature": 0, "max_tokens": 512}
+PARAMETERS = {"temperature": 0, "max_tokens": 512, "store": False}
+"""Without `store`, OpenAI keeps each request for later reading if the key's project logs by default."""
 _FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 
@@ -92,7 +93,7 @@ async def _negotiate(client: openai.AsyncOpenAI, model: str, question: str, para
                 model=model, messages=[{"role": "user", "content": question}], extra_headers=headers, **sent
             )
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            unwanted = [name for name in sent if name in (error.param or str(error.body))]
+            unwanted = [name for name in sent if re.search(rf"\b{name}\b", error.param or str(error.body))]
             if not unwanted:
                 raise
         else:

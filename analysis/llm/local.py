@@ -46,6 +46,7 @@ class LocalModel:
             inputs = tokenizer.apply_chat_template(
                 [[{"role": "user", "content": question}] for question in batch],
                 add_generation_prompt=True,
+                enable_thinking=False,  # A reasoning model would spend the whole reply on it.
                 padding=True,
                 return_tensors="pt",
             ).to(model.device)
@@ -55,7 +56,11 @@ class LocalModel:
             output = model.generate(
                 **inputs,
                 max_new_tokens=MAX_NEW_TOKENS,
+                # A checkpoint brings settings of its own, and a penalty would count against the prompt's emotions.
                 do_sample=False,
+                num_beams=1,
+                repetition_penalty=1.0,
+                no_repeat_ngram_size=0,
                 pad_token_id=tokenizer.pad_token_id,
                 stopping_criteria=[lambda *_, **__: cancel.is_set()],
             )

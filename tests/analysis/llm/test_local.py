@@ -27,6 +27,7 @@ def tiny(tmp_path, monkeypatch):
     words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, "unknown"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
     template = "user {{ messages[0].content }}{% if add_generation_prompt %} assistant{% endif %}"
+    template += "{% if enable_thinking is not false %} unknown{% endif %}"
     PreTrainedTokenizerFast(tokenizer_object=words, chat_template=template, eos_token="<end>").save_pretrained(
         tmp_path / "tiny"
     )
@@ -34,6 +35,7 @@ def tiny(tmp_path, monkeypatch):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = LlamaConfig(vocab_size=9, max_position_embeddings=32, initializer_range=1.0, eos_token_id=None, **sizes)
     model = LlamaForCausalLM(config).eval()
+    model.generation_config.update(repetition_penalty=5.0, no_repeat_ngram_size=1, num_beams=3)
     model.save_pretrained(tmp_path / "tiny")
     return tmp_path / "tiny", model
 

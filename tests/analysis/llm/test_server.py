@@ -61,6 +61,17 @@ def test_the_plan_counts_what_is_sent_and_a_repeat_is_free(server):
     assert (len(run.answers), len(server.requests)) == (3, 2)
 
 
+def test_a_server_is_asked_to_store_nothing_unless_it_knows_no_such_thing(server):
+    one = table_of(["haan"])
+    server.respond = lambda request: error(400, 'Unknown name "store"') if "store" in request.body else "Joy"
+    assert ask(planned(server.address, one)).answers[0].label == "joy"
+    assert [request.body.get("store") for request in server.requests] == [False, None]
+    server.respond = lambda request: error(400, "Could not restore the session")
+    with pytest.raises(CoffeeError, match="rejected the request"):
+        ask(planned(server.address, one, name="other"))
+    assert len(server.requests) == 3
+
+
 def test_the_cache_tells_models_servers_and_prompts_apart(server):
     ask(planned(server.address))
     assert planned(server.address, key="another-key").requests == 0
