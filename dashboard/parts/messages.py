@@ -1,5 +1,6 @@
 """Plain words for what went wrong or is missing."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
@@ -12,9 +13,16 @@ from analysis.filter import EVERYTHING
 from coffee.errors import CoffeeError
 from dashboard.choice import choose_filter
 
+_PLACE = re.compile(r"((?:https?://|/|[A-Z]:\\)[^`]+?|[\w.-]+[/\\][\w./\\-]+?)([.,:;]?)")
+
 
 def show_error(problem: CoffeeError | str) -> None:
-    st.error(as_markdown(problem), icon=":material/error:")
+    """Addresses and paths are set as code, since escaped text holds invisible joiners that a copy would carry."""
+    words = (
+        f"`{place[1]}`{place[2]}" if (place := _PLACE.fullmatch(word)) else as_markdown(word)
+        for word in str(problem).split()
+    )
+    st.error(" ".join(words), icon=":material/error:")
 
 
 @contextmanager
