@@ -18,7 +18,12 @@ def load_seq2seq(name: str) -> tuple[Any, Any]:
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     try:
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+        model = AutoModelForSeq2SeqLM.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            use_kernels=False,  # Or loading may fetch compiled code from the hub.
+        )
     except (OSError, ValueError) as error:
         raise CoffeeError(f"{name} is not a text-to-text checkpoint: name a COMET or Marian model.") from error
     return tokenizer, model.to(best_device())

@@ -9,7 +9,7 @@ from coffee.errors import CoffeeError
 from coffee.seq2seq import load_seq2seq
 
 
-def test_a_half_precision_marian_loads_in_full_and_asks_for_no_package(tmp_path, recwarn):
+def test_a_half_precision_marian_loads_in_full_and_asks_for_no_package_or_kernel(tmp_path, recwarn, monkeypatch):
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(["fear"]), model_prefix=tmp_path / "p", model_type="word", vocab_size=4, minloglevel=2
     )
@@ -19,8 +19,10 @@ def test_a_half_precision_marian_loads_in_full_and_asks_for_no_package(tmp_path,
     config = MarianConfig(vocab_size=3, pad_token_id=2, decoder_start_token_id=2, **sizes)
     MarianMTModel(config).half().save_pretrained(tmp_path / "tiny")
     recwarn.clear()
+    wanted = []
+    monkeypatch.setattr(MarianMTModel, "set_use_kernels", lambda self, use, *_: wanted.append(use))
     _, model = load_seq2seq(str(tmp_path / "tiny"))
-    assert model.dtype == torch.float32
+    assert (model.dtype, wanted) == (torch.float32, [False])
     assert not [warning for warning in recwarn if "sacremoses" in str(warning.message)]
 
 

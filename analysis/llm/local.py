@@ -81,7 +81,7 @@ class LocalModel:
             if not tokenizer.chat_template:
                 raise CoffeeError(unusable)
             model = AutoModelForCausalLM.from_pretrained(
-                folder, dtype=best_dtype(device), use_safetensors=True, trust_remote_code=False
+                folder, dtype=best_dtype(device), use_safetensors=True, trust_remote_code=False, use_kernels=False
             )
         except (OSError, ValueError) as error:
             raise CoffeeError(unusable) from error

@@ -56,6 +56,13 @@ def test_replies_are_the_greedy_continuation_of_the_chat_template(tiny):
     assert planned(folder).requests == 0
 
 
+def test_no_compiled_kernel_is_fetched(tiny, monkeypatch):
+    wanted = []
+    monkeypatch.setattr(LlamaForCausalLM, "set_use_kernels", lambda self, use, *_: wanted.append(use))
+    ask(planned(tiny[0]))
+    assert wanted == [False]
+
+
 def test_a_reply_cut_by_cancelling_is_not_kept(tiny, monkeypatch):
     monkeypatch.setattr(local, "_BATCH", 1)
     cancel = threading.Event()
