@@ -74,13 +74,14 @@ class TextEncoder(Encoder):
         logging.disable_progress_bar()
         folder = locate(name)
         try:
-            tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             self.transformer: Any = AutoModel.from_pretrained(
                 folder,
                 dtype=dtype,
                 add_pooling_layer=False,
                 attention_probs_dropout_prob=0.0,
                 attn_implementation=attention,
+                trust_remote_code=False,
                 use_kernels=False,  # Or loading may fetch compiled code from the hub.
             )
         except (OSError, TypeError, ValueError) as error:
