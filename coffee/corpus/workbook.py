@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from datetime import date, datetime, time
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -47,9 +48,15 @@ def _rows(sheet: CalamineSheet) -> dict[int, list[str]]:
     return rows
 
 
+def _shown(value: object) -> object:
+    """A day keeps its midnight, as in format version 1: users' stored LLM runs and filters hang on that text."""
+    if type(value) is date:
+        return datetime.combine(value, time())
+    return value.value if isinstance(value, CellError) else value
+
+
 def _cells(values: Iterable[object]) -> list[str]:
-    shown = (value.value if isinstance(value, CellError) else value for value in values)
-    cells = [cell_text(value).replace("\r\n", "\n") for value in shown]
+    cells = [cell_text(_shown(value)).replace("\r\n", "\n") for value in values]
     while cells and not cells[-1].strip():
         cells.pop()
     return cells

@@ -136,7 +136,7 @@ def test_a_sheet_keeps_excels_row_and_column_numbers():
 def test_cells_read_as_excel_shows_them():
     rows = [["text", "day", "age"], ["a_x000D_\nb _xD83D__xDE02_", date(2024, 3, 14), "#N/A"]]
     (turn,) = read_bytes(workbook(A=rows), "a.xlsx").turns()
-    assert (turn.text, turn.extras) == ("a\nb 😂", {"day": "2024-03-14", "age": "#N/A"})
+    assert (turn.text, turn.extras) == ("a\nb 😂", {"day": "2024-03-14 00:00:00", "age": "#N/A"})
 
 
 def test_a_stray_cell_in_the_far_corner_is_named():
