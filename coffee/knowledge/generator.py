@@ -62,7 +62,7 @@ class Generator(nn.Module):
 
 
 class BundledSource:
-    """Answers queries with a `Generator`."""
+    """Answers queries with a `Generator`, on whichever device that has been moved to."""
 
     def __init__(self, encoder: SentenceEncoder, generator: Generator) -> None:
         self.encoder = encoder
@@ -77,28 +77,32 @@ class BundledSource:
 
     @torch.no_grad()
     def infer(self, events: Sequence[str], relations: Sequence[str]) -> list[Inferences]:
-        ids = torch.tensor([list(RELATIONS).index(relation) for relation in relations])
+        device = self.generator.bias.device
+        size = 64 if device.type == "cpu" else 1024
+        ids = torch.tensor([list(RELATIONS).index(relation) for relation in relations], device=device)
         answers: list[list[Inference]] = []
-        for start in range(0, len(events), 64):
-            part = self.encoder.vectors(events[start : start + 64])
+        for start in range(0, len(events), size):
+            part = self.encoder.vectors(events[start : start + size]).to(device)
             answers += self._answer(part.repeat_interleave(len(ids), 0), ids.repeat(len(part)))
         return [dict(zip(relations, answers[i : i + len(ids)], strict=True)) for i in range(0, len(answers), len(ids))]
 
     def _answer(self, events: Tensor, relations: Tensor) -> list[list[Inference]]:
         tails, scores = self.generator.generate(self.generator.query(events, relations))
         # Few answers are distinct, so each is spelled out and given its prior once.
-        keyed = torch.cat([relations[:, None, None].expand(-1, BEAMS, 1), tails], -1)
+        keyed = torch.cat([relations[:, None, None].expand(-1, BEAMS, 1), tails], -1).cpu()
         distinct, index = keyed.flatten(0, 1).unique(dim=0, return_inverse=True)
+        distinct = distinct.to(events.device)
         any_event = self.generator.query(events.new_zeros(len(distinct), events.shape[1]), distinct[:, 0])
-        priors = self.generator.log_probability(any_event, distinct[:, 1:])
-        texts = [self._spell(tail) for tail in distinct[:, 1:]]
-        index = index.view_as(scores)
+        priors = self.generator.log_probability(any_event, distinct[:, 1:]).cpu()
+        piece_ids = self.generator.piece_ids.tolist()
+        texts = [self._spell([piece_ids[s] for s in tail if s != END]) for tail in distinct[:, 1:].tolist()]
+        scores, index = scores.cpu(), index.view_as(scores)
         columns = index.tolist(), scores.exp().tolist(), (scores - priors[index]).exp().tolist()
         return [
             [Inference(texts[i], probability, lift) for i, probability, lift in zip(*beams, strict=True)]
             for beams in zip(*columns, strict=True)
         ]
 
-    def _spell(self, tail: Tensor) -> str:
-        text = self.encoder.tokenizer.decode(self.generator.piece_ids[tail[tail != END]].tolist())
+    def _spell(self, pieces: list[int]) -> str:
+        text = self.encoder.tokenizer.decode(pieces)
         return re.sub(r"\bperson([xyz])\b", lambda match: "Person" + match[1].upper(), text)

@@ -99,6 +99,13 @@ def test_answers_vary_with_the_event_and_not_with_the_batch(model):
     assert [i.lift for i in alone] == pytest.approx([i.lift for i in together[2]["xWant"]], rel=1e-3)
 
 
+def test_tensors_are_made_on_the_generators_device_and_not_the_default_one(model):
+    query = ["wallet lose", "exam pass"], ["xWant", "oReact"]
+    expected = model.pipeline.source.infer(*query)
+    with torch.device("meta"):
+        assert model.pipeline.source.infer(*query) == expected
+
+
 def test_beam_scores_are_the_generators_own_probabilities(model):
     generator = model.pipeline.source.generator
     query = generator.query(model.pipeline.encoder.vectors(["wallet lose"]), torch.tensor([0]))
