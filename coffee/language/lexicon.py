@@ -18,7 +18,7 @@ from coffee.paths import ASSETS
 
 LEXICON = ASSETS / "lexicon.tsv"
 _UNINFLECTED = "whole"
-_CLOSED_PARTS = ("stop", "aux", "neg", "form")
+CLOSED_PARTS = ("stop", "aux", "neg", "form")
 
 
 class Word(NamedTuple):
@@ -47,6 +47,8 @@ class _Index:
         # Shorter stems first: `suna` is more often "heard" (sun-a) than "tell!" (suna-).
         for cut in range(1, len(text) + 1):
             for kind, devanagari, roman in self._endings.get(text[cut:], ()):
+                if kind == "consonant verb" and not roman and text.endswith("a"):
+                    continue  # `dekhana` spells the silent vowel of देखना, but `dekha` is not the bare देख.
                 for word in self._words.get((kind, self._key(text[:cut])), ()):
                     yield word._replace(devanagari=word.devanagari + devanagari, roman=word.roman + roman)
 
@@ -90,7 +92,7 @@ def _likeliest(words: Iterator[Word]) -> Word | None:
     """Grammatical words first, then the commonest in Hindi; on a tie, the first found."""
 
     def rank(word: Word) -> tuple[bool, float]:
-        return word.part in _CLOSED_PARTS, hindi_frequency(word.devanagari.replace("\u093c", ""))
+        return word.part in CLOSED_PARTS, hindi_frequency(word.devanagari.replace("\u093c", ""))
 
     return max(words, key=rank, default=None)
 

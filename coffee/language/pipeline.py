@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import cast
 
 from coffee.language.english import english_topic, standard_english
-from coffee.language.frequency import english_frequency
+from coffee.language.frequency import english_frequency, hindi_frequency
 from coffee.language.identify import LanguageIdentifier
-from coffee.language.lexicon import Word, lexicon
+from coffee.language.lexicon import CLOSED_PARTS, Word, lexicon
 from coffee.language.romanise import romanise
-from coffee.language.spelling import unstretched
+from coffee.language.spelling import devanagari_key, unstretched
 from coffee.language.tokens import Language, Token, fold, is_devanagari, split
 from coffee.language.transliterator import MAX_LETTERS, Transliterator
 from coffee.memo import Memo
@@ -35,6 +35,13 @@ def _entry(word: str) -> Word | None:
 @lru_cache(maxsize=2**16)
 def _listed(word: str) -> bool:
     return lexicon().exact(word) is not None
+
+
+@lru_cache(maxsize=2**16)
+def _settled(word: str) -> bool:
+    """Whether the lexicon's entry stands unchecked. The transliterator does not know chat's short forms."""
+    entry = _entry(word)
+    return entry is not None and (_listed(word) or entry.part in CLOSED_PARTS or len(unstretched(word)[0]) < 4)
 
 
 @lru_cache(maxsize=2**16)
@@ -101,17 +108,25 @@ class LanguagePipeline:
     def look_up(self, texts: Sequence[str]) -> dict[str, Word]:
         """The entry for each Hindi word as typed. One outside the lexicon gets both scripts but no English."""
         words = {text: unstretched(fold(text))[0] for text in texts}
-        entries = {text: _entry(fold(text)) for text in words}
-        unknown = [w for text, w in words.items() if not entries[text] and w.isascii() and len(w) <= MAX_LETTERS]
-        guesses = dict(zip(unknown, self._transliterate(unknown), strict=True))
+        doubtful = {
+            text: word
+            for text, word in words.items()
+            if word.isascii() and len(word) <= MAX_LETTERS and not _settled(fold(text))
+        }
+        guesses = dict(zip(doubtful, self._transliterate(list(doubtful.values())), strict=True))
 
-        def guess(text: str) -> Word:
-            devanagari = guesses.get(words[text], words[text] if is_devanagari(text) else "")
+        def choose(text: str) -> Word:
+            found = _entry(fold(text))
+            devanagari = guesses.get(text, words[text] if is_devanagari(text) else "")
+            # An entry that only sounds alike yields to another real word: `kaar` is कार, not कर.
+            rival = text in guesses and hindi_frequency(devanagari) > 0
+            if found and (not rival or devanagari_key(devanagari) == devanagari_key(found.devanagari)):
+                return found
             # A short unknown word lands on some entry by chance too often.
-            entry = _entry(devanagari) if devanagari and len(words[text]) > 4 else None
+            entry = _entry(devanagari) if devanagari and (found or len(words[text]) > 4) else None
             return entry or Word(devanagari, unstretched(_roman(text))[0], "", "")
 
-        return {text: entry or guess(text) for text, entry in entries.items()}
+        return {text: choose(text) for text in words}
 
     def _identify(
         self, pieces: list[tuple[str, int, bool]], hindi: list[bool], given: Mapping[int, str]

@@ -19,8 +19,11 @@ ROMAN = "$" + string.ascii_lowercase
 DEVANAGARI = "$" + "".join(map(chr, range(0x901, 0x94E)))
 MAX_LETTERS = 24
 WIDTH = 192
-FREQUENCY_WEIGHT = 0.5
-"""How much a candidate's frequency in Hindi counts beside the model's score. Chosen on Dakshina's dev words."""
+FREQUENCY_WEIGHT, LETTER_WEIGHT = 0.5, 0.3
+"""What a candidate's frequency in Hindi and its length count beside the model's score. Chosen on development data.
+
+Without the length, a very common word beats the whole of a rare word that begins with it.
+"""
 
 
 def spell(words: Sequence[str], alphabet: str) -> Tensor:
@@ -68,7 +71,8 @@ class Transliterator(nn.Module):
         """The best of eight candidates for each lower-case word, favouring those that are real Hindi words."""
 
         def merit(candidate: tuple[str, float]) -> float:
-            return candidate[1] + FREQUENCY_WEIGHT * math.log(hindi_frequency(candidate[0]) + 1e-8)
+            word, score = candidate
+            return score + FREQUENCY_WEIGHT * math.log(hindi_frequency(word) + 1e-8) + LETTER_WEIGHT * len(word)
 
         parts = (self._candidates(words[start : start + 256]) for start in range(0, len(words), 256))
         return [max(candidates, key=merit)[0] for part in parts for candidates in part]

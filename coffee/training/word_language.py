@@ -1,12 +1,14 @@
 """Trains the word-language classifier on HingLID, and on dialogue that the word lists can tag."""
 
 import csv
+import random
 from pathlib import Path
 
 import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from wordfreq import top_n_list
 
 from coffee.language.frequency import english_frequency
 from coffee.language.identify import LanguageIdentifier
@@ -47,10 +49,38 @@ def tag_by_word_lists(text: str) -> Tagged:
     return words, before.tolist()
 
 
+def with_homographs(sentences: list[Tagged]) -> list[Tagged]:
+    """Copies of the wholly English sentences, with the word after an article swapped for one that Hindi has too.
+
+    The corpora have `main` and `log` almost only as Hindi, so the network would not learn to ask their neighbours.
+    """
+    shared = [word for word in top_n_list("en", 3000) if len(word) > 2 and lexicon().exact(word)]
+    chance, copies = random.Random(0), []
+    for words, hindi in sentences:
+        places = [place for place, word in enumerate(words[:-1], 1) if word in ("the", "a")]
+        for place in [] if any(hindi) else places * 3:
+            copies.append(([*words[:place], chance.choice(shared), *words[place + 1 :]], hindi))
+    return copies
+
+
+def with_loans(sentences: list[Tagged]) -> list[Tagged]:
+    """Copies of the wholly Hindi sentences with English around a word that English has too: `office me meeting hai`."""
+    loans = [word for word in top_n_list("en", 3000)[200:] if word.isalpha() and not lexicon().exact(word)]
+    chance, copies = random.Random(0), []
+    for words, hindi in sentences:
+        places = [place for place, word in enumerate(words) if english_frequency(word) > 1e-4 and word != "the"]
+        if places and len(words) > 3 and all(hindi):
+            place = chance.choice(places)
+            kept = [abs(other - place) != 1 for other in range(len(words))]
+            copies.append(([w if keep else chance.choice(loans) for w, keep in zip(words, kept, strict=True)], kept))
+    return copies
+
+
 def train_identifier(sentences: list[Tagged], progress: Progress) -> LanguageIdentifier:
     torch.manual_seed(0)
     model = LanguageIdentifier()
     sentences = [sentence for sentence in sentences if sentence[0]]
+    sentences += with_homographs(sentences) + with_loans(sentences)
 
     def loss(batch: Tensor) -> Tensor:
         words, tags = [], []

@@ -23,6 +23,9 @@ def topics(tokens):
     [
         ("main to ghar me hi hoon", "hi hi hi hi hi hi"),
         ("tell me the way to town", "en en en en en en"),
+        ("the main reason", "en en en"),
+        ("ok main call karta hoon", "en hi en hi hi"),
+        ("office me meeting hai", "en hi en hi"),
         ("wo log kal yahan the", "hi hi hi hi hi"),
         ("Rahul, meeting 5 baje hai 😀", "name other en other hi hi other"),
         ("कल Zorawar का ऑफिस बंद है।", "hi name hi en hi hi other"),
@@ -71,15 +74,21 @@ def test_topics_keep_negation_and_drop_stop_words(analyse, text, expected):
         ("chhodunga", "छोड़ूँगा", "leave"),
         ("royegi", "रोएगी", "cry"),
         ("ladkiyon", "लड़कियों", "girl"),
+        ("dekha", "देखा", "see"),
         ("kamre", "कमरे", "room"),
         ("kitaabein", "किताबें", "book"),
-        ("\u092e\u095b\u093e\u0915", "मज़ाक़", "joke"),
-        ("मजाक", "मज़ाक़", "joke"),
+        ("\u092e\u095b\u093e\u0915", "मज़ाक", "joke"),
+        ("मजाक", "मज़ाक", "joke"),
     ],
 )
 def test_inflections_and_nuktas(analyse, word, devanagari, english):
     token = analyse(word, {0: "hi"})[0]
     assert (token.devanagari, token.english) == (devanagari, english)
+
+
+@pytest.mark.parametrize(("word", "english"), [("kaar", "car"), ("jaanate", "know"), ("gussaa", "anger")])
+def test_a_sound_alike_entry_yields_only_to_a_real_word(analyse, word, english):
+    assert analyse(word, {0: "hi"})[0].english == english
 
 
 def test_a_word_outside_the_lexicon_is_transliterated_but_not_glossed(analyse):
