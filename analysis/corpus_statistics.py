@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.export import read_rows
 from analysis.results import paper
+from analysis.speakers import merged_names
 from coffee.corpus import Corpus, emasac, read
 from coffee.language.tokens import fold
 
@@ -35,7 +36,8 @@ def statistics(rows: pd.DataFrame) -> Statistics:
         lengths.append(len(words))
         vocabulary.update(words)
     dialogues = rows["dialogue"].nunique()
-    speakers = len(rows.loc[rows["speaker"] != "", ["dialogue", "speaker"]].drop_duplicates())
+    named = rows.loc[rows["speaker"] != "", ["dialogue", "speaker"]]
+    speakers = len(named.assign(speaker=merged_names(named["speaker"])).drop_duplicates())
     emotions = {str(label): int(n) for label, n in sorted(rows["gold"].value_counts().items()) if n}
     return Statistics(
         dialogues, len(rows), speakers / dialogues, sum(lengths) / len(rows), max(lengths), len(vocabulary), emotions

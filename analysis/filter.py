@@ -10,6 +10,7 @@ import pandas as pd
 
 from analysis.bins import BINS, Range, range_label, within
 from analysis.features import ATTRIBUTES, ensure_features, title, values
+from analysis.speakers import name_key
 from analysis.words import has_words, standard_forms
 from coffee.errors import CoffeeError
 from coffee.table import USER_PREFIX
@@ -59,6 +60,9 @@ class Filter:
         keep = np.ones(len(table), dtype=bool)
         for attribute, wanted in self._conditions().items():
             found = values(table, attribute, self.system)
+            if attribute == "speaker":  # A saved filter may spell the name otherwise than this corpus does.
+                keys = set(map(name_key, wanted))
+                wanted = [name for name in found.unique() if name_key(name) in keys]
             keep &= (within(found, attribute, wanted) if attribute in BINS else found.isin(wanted)).to_numpy()
         rows = table[keep]
         # Spellings are looked up in the whole table, so that the other conditions cannot change what a word means.

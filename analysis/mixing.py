@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.bins import binned
-from analysis.scores import labelled, score
+from analysis.scores import FEWEST_DIALOGUES, labelled, measure_interval, score
 from analysis.words import language_tokens, token_table
 from coffee.table import SYSTEMS
 
@@ -35,13 +35,22 @@ def mixing_by(table: pd.DataFrame, column: str) -> pd.DataFrame:
     """The same, pooled over the `n` rows that share a value of `speaker`, `gold`, `coffee` or another column.
 
     No run or switch crosses utterances. Pooled CMI is high for someone who alternates between pure utterances too;
-    `mean_cmi` and `mixed`, the share of utterances with a switch, are not.
+    `mean_cmi` and `mixed`, the share of utterances with a switch, are not. `low` and `high` are the 95% interval of
+    `mean_cmi`, missing with too few `dialogues`.
     """
     rows = labelled(table) if column == "gold" else table
     counts = _counts(rows)
-    each = _measures(counts).assign(mixed=counts["switches"] > 0).groupby(rows[column])
-    summary = each.agg(n=("cmi", "size"), mean_cmi=("cmi", "mean"), mixed=("mixed", "mean"))
-    return summary.join(_measures(counts.groupby(rows[column]).sum()))
+    each = _measures(counts).assign(mixed=counts["switches"] > 0, dialogue=pd.factorize(rows["dialogue"])[0])
+    grouped = each.groupby(rows[column])
+    summary = grouped.agg(
+        n=("cmi", "size"), dialogues=("dialogue", "nunique"), mean_cmi=("cmi", "mean"), mixed=("mixed", "mean")
+    )
+    cmi, dialogue = each["cmi"].to_numpy(), each["dialogue"].to_numpy()
+    ends = np.full((len(summary), 2), np.nan)
+    for place in np.flatnonzero(summary["dialogues"] >= FEWEST_DIALOGUES).tolist():
+        members = grouped.indices[summary.index[place]]
+        ends[place] = measure_interval(cmi[members], dialogue[members])
+    return summary.assign(low=ends[:, 0], high=ends[:, 1]).join(_measures(counts.groupby(rows[column]).sum()))
 
 
 def errors_by_mixing(table: pd.DataFrame) -> pd.DataFrame:

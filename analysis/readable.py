@@ -21,7 +21,8 @@ MEASURE_NAMES = {
     "entropy": "Entropy",
     "burstiness": "Burstiness",
 }
-POOLED_NAMES = MEASURE_NAMES | {"cmi": "Pooled CMI", "switches": "Switches per utterance"}
+GROUP_MEASURE_NAMES = MEASURE_NAMES | {"cmi": "Mean CMI", "switches": "Mean switches"}
+CMI_INTERVAL = {"low": "95% from", "high": "95% to"}
 SEARCH_METHOD = (
     f"Every slice of one or two conditions with {FEWEST_ROWS} utterances in {FEWEST_DIALOGUES} dialogues is tried. "
     "Among so many, some stand out by luck, so p is multiplied by their number (Bonferroni). "
@@ -51,6 +52,19 @@ def difference_line(difference: Mapping[str, Any]) -> str:
     )
 
 
+def emotion_table(scores: pd.DataFrame) -> pd.DataFrame:
+    """From `stored.Summary.per_emotion`."""
+    headings = {"support": "n", "gain": "Change in F1"}
+    for system, word in _SHORT_NAMES.items():
+        headings |= {f"{system}.{part}": f"{part.capitalize()} {word}" for part in ("precision", "recall", "f1")}
+    return scores.rename(columns=headings)
+
+
+def matrices_table(matrices: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Each system's confusion matrix, one under the other, with a column for each predicted label."""
+    return pd.concat({name: matrices[system] for system, name in SYSTEM_NAMES.items()}, names=["System", "Gold"])
+
+
 def score_table(scores: pd.DataFrame, suffix: str = "") -> pd.DataFrame:
     """From `slices.scores_by`: weighted F1 and its change, or accuracy with the suffix `_accuracy`."""
     columns = {"n": scores["n"], "Dialogues": scores["dialogues"]}
@@ -66,7 +80,7 @@ def score_sentence(scores: pd.DataFrame, suffix: str = "") -> str:
     column = f"coffee{suffix}"
     sure = scores.dropna(subset=f"{column}_low").sort_values(column)
     if len(sure) < 2:
-        return f"Fewer than two groups occur in {FEWEST_DIALOGUES} dialogues, so any gap here {CHANCE}."
+        return f"Too few dialogues to compare these groups (each needs {FEWEST_DIALOGUES}), so any gap {CHANCE}."
     lowest, highest = sure.iloc[0], sure.iloc[-1]
     return (
         f"With commonsense, the model does worst on “{lowest.name}” ({lowest[column]:.2f}) and best on "
@@ -106,9 +120,10 @@ def mixing_sentence(rows: pd.DataFrame) -> str:
 
 def mixing_table(rows: pd.DataFrame, attribute: str, system: str = "coffee") -> pd.DataFrame:
     """The measures pooled by an attribute's values, the commonest first."""
-    pooled = mixing_by(rows[["languages"]].assign(group=values(rows, attribute, system)), "group")
+    pooled = mixing_by(rows[["dialogue", "languages"]].assign(group=values(rows, attribute, system)), "group")
     pooled = pooled.assign(switches=pooled["switches"] / pooled["n"]).sort_values("n", ascending=False, kind="stable")
-    names = {"n": "n", "mixed": "Share mixed", "mean_cmi": "Mean CMI"} | POOLED_NAMES
+    names = {"n": "n", "dialogues": "Dialogues", "mixed": "Share mixed", "mean_cmi": GROUP_MEASURE_NAMES["cmi"]}
+    names |= CMI_INTERVAL | GROUP_MEASURE_NAMES | {"cmi": "Pooled CMI"}
     return pooled[list(names)].rename(columns=names).rename_axis(title(attribute))
 
 

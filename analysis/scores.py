@@ -190,22 +190,42 @@ def evaluate(table: pd.DataFrame) -> dict[str, Any]:
     return report | {"difference": asdict(compare(table))}
 
 
+def measure_interval(measure: Floats, dialogue: NDArray[Any]) -> Interval | None:
+    """95%, of the mean of any measure of utterances, from the dialogue that each is in."""
+    dialogues, block = _blocks(dialogue)
+    if dialogues < FEWEST_DIALOGUES:
+        return None
+    sums, sizes = np.bincount(block, measure), np.bincount(block)
+    draws = _draws(len(sums))
+    return _interval(sums[draws].sum(axis=1) / sizes[draws].sum(axis=1))
+
+
 def _codes(column: pd.Series, labels: list[str]) -> NDArray[np.intp]:
     """Each row's place among the labels; a missing one comes after them all."""
     codes, values = pd.factorize(column)
     return np.array([*map(labels.index, values), len(labels)])[codes]
 
 
-def _tallies(rows: pd.DataFrame, *systems: str) -> tuple[int, Floats]:
-    """The number of dialogues, and counts shaped (system, block, hits | gold | predicted, label).
+def _blocks(dialogue: pd.Series | NDArray[Any]) -> tuple[int, NDArray[np.intp]]:
+    """The number of dialogues, and each row's block.
 
     A block is one dialogue. In a large corpus it is several whole dialogues dealt at random: blocks are still
     independent, so the intervals mean the same, and their cost stops growing.
     """
+    codes, ids = pd.factorize(dialogue)
+    return len(ids), (np.random.default_rng(0).permutation(len(ids)) % _MOST_BLOCKS)[codes]
+
+
+def _draws(blocks: int) -> NDArray[np.int64]:
+    return np.random.default_rng(1).integers(blocks, size=(_RESAMPLES, blocks))
+
+
+def _tallies(rows: pd.DataFrame, *systems: str) -> tuple[int, Floats]:
+    """The number of dialogues, and counts shaped (system, block, hits | gold | predicted, label)."""
     labels = label_order(rows, *systems)
-    dialogue, ids = pd.factorize(rows["dialogue"])
-    blocks, width = min(len(ids), _MOST_BLOCKS), len(labels) + 1
-    start = (np.random.default_rng(0).permutation(len(ids)) % blocks)[dialogue] * width
+    dialogues, block = _blocks(rows["dialogue"])
+    blocks, width = min(dialogues, _MOST_BLOCKS), len(labels) + 1
+    start = block * width
     gold = _codes(rows["gold"], labels)
 
     def count(cells: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -215,7 +235,7 @@ def _tallies(rows: pd.DataFrame, *systems: str) -> tuple[int, Floats]:
         np.stack([count((start + gold)[gold == predicted]), count(start + gold), count(start + predicted)], axis=1)
         for predicted in (_codes(rows[system], labels) for system in systems)
     ]
-    return len(ids), np.array(tallies, dtype=float)
+    return dialogues, np.array(tallies, dtype=float)
 
 
 def _share(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
@@ -233,8 +253,7 @@ def _metrics(tallies: Floats) -> Floats:
 def _resampled(tallies: Floats) -> Floats:
     """Shaped (metric, system, resample). Every system gets the same draws."""
     blocks = tallies.shape[1]
-    draws = np.random.default_rng(1).integers(blocks, size=(_RESAMPLES, blocks))
-    draws += np.arange(_RESAMPLES)[:, None] * blocks
+    draws = _draws(blocks) + np.arange(_RESAMPLES)[:, None] * blocks
     times = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
     return _metrics(np.stack([np.tensordot(times, system, 1) for system in tallies]))
 

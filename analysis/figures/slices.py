@@ -1,11 +1,13 @@
 """Bars for groups of utterances. A bar's `customdata` is its group's place in the frame."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
+from analysis.features import NONE
 from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES, colour, icon
 from coffee.table import SYSTEMS
 
@@ -24,23 +26,27 @@ def systems_figure(scores: pd.DataFrame, group: str, measure: str, suffix: str =
     bars = []
     for system in SYSTEMS:
         value, low, high = (scores[f"{system}{suffix}{end}"] for end in ("", "_low", "_high"))
-        whiskers = {"array": (high - value).tolist(), "arrayminus": (value - low).tolist()}
         bars.append(
             _bars(scores.index, value, scores["n"]).update(
                 name=SYSTEM_NAMES[system],
                 marker={"color": SYSTEM_COLOURS[system], "pattern_shape": "/" * (system == "plain"), "pattern_size": 5},
                 marker_opacity=0.55,  # Or the whisker would not show inside its bar.
-                error_y={"color": GREY, "thickness": 2, "width": 4, **whiskers},
+                error_y=_whiskers(value, low, high),
             )
         )
     return _laid_out(bars, _ticks(scores.index, scores["n"]), group, measure).update_yaxes(range=[0, 1.03])
 
 
-def measure_figure(values: pd.Series, sizes: pd.Series, emotions: bool) -> go.Figure:
-    """One named measure for groups of these sizes. `emotions` get their own colours and icons."""
-    labels = [f"{label} {icon(label)}" if emotions else label for label in values.index]
-    colours = [colour(label) for label in values.index] if emotions else SYSTEM_COLOURS["coffee"]
+def measure_figure(values: pd.Series, sizes: pd.Series, emotions: bool, *interval: pd.Series) -> go.Figure:
+    """One named measure for groups of these sizes, with any interval's two ends. `emotions` get colours and icons."""
+    labels = [f"{label} {icon(label)}" if emotions and label != NONE else label for label in values.index]
+    colours = [
+        SYSTEM_COLOURS["plain"] if label == NONE else colour(label) if emotions else SYSTEM_COLOURS["coffee"]
+        for label in values.index
+    ]
     bars = _bars(values.index, values, sizes).update(marker_color=colours)
+    if interval:
+        bars.update(error_y=_whiskers(values, *interval), marker_opacity=0.55)
     return _laid_out([bars], _ticks(labels, sizes), str(values.index.name), str(values.name))
 
 
@@ -77,6 +83,12 @@ def _bars(labels: pd.Index, values: pd.Series, sizes: pd.Series) -> go.Bar:
     )
 
 
+def _whiskers(value: pd.Series, low: pd.Series, high: pd.Series) -> dict[str, Any]:
+    """As arrays, since a list's missing values are drawn as intervals of no width."""
+    lengths = {"array": (high - value).to_numpy(float), "arrayminus": (value - low).to_numpy(float)}
+    return {"color": GREY, "thickness": 2, "width": 4, **lengths}
+
+
 def _short(label: str, longest: int = _LONGEST_TICK) -> str:
     return as_chart_text(label if len(label) <= longest else label[: longest - 1] + "…")
 
@@ -91,9 +103,9 @@ def _laid_out(bars: list[go.Bar], ticks: list[str], group: str, measure: str) ->
     axis = {"fixedrange": True, "automargin": True}
     places = {"tickvals": list(range(len(ticks))), "ticktext": ticks, "range": [-0.5 - spare, len(ticks) - 0.5 + spare]}
     return go.Figure(bars).update_layout(
-        height=270,
+        height=285,
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
-        xaxis={"title": {"text": as_chart_text(group), "standoff": 4}, **places, **axis},
+        xaxis={"title": {"text": as_chart_text(group), "standoff": 22}, **places, **axis},
         yaxis={"title": measure, **axis},
         legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         paper_bgcolor=CLEAR,

@@ -58,7 +58,8 @@ def _card(table: pd.DataFrame, number: int) -> str:
 
 
 def _table(frame: pd.DataFrame) -> str:
-    columns = frame.reset_index(names=str(frame.index.name).capitalize()) if frame.index.name else frame
+    name = str(frame.index.name or "")
+    columns = frame.reset_index(names=name[0].upper() + name[1:]) if name else frame
     return columns.to_html(index=False, border=0, na_rep="–", float_format="{:z.2f}".format)
 
 

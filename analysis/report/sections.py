@@ -48,16 +48,13 @@ def _examples(rows: pd.DataFrame) -> dict[str, Any]:
 def _scores(rows: pd.DataFrame) -> dict[str, Any]:
     summary = summarise(rows)
     evaluation, emotions = summary.evaluation, summary.per_emotion()
-    headings = {"support": "n", "gain": "Change in F1"}
-    for system, word in zip(SYSTEMS, ("without", "with"), strict=True):
-        headings |= {f"{system}.{part}": f"{part.capitalize()} {word}" for part in ("precision", "recall", "f1")}
     return {
         "evaluation": evaluation,
         "lines": {system: readable.score_line(evaluation[system]) for system in SYSTEMS},
         "difference": readable.difference_line(evaluation["difference"]),
         "matrices": matrices_figure(summary).update_xaxes(automargin=True).update_yaxes(automargin=True),
         "f1": f1_figure(emotions).update_xaxes(automargin=True).update_yaxes(automargin=True),
-        "emotions": emotions.rename(columns=headings),
+        "emotions": readable.emotion_table(emotions),
         "confusions": _confusions(rows, summary),
         "outcomes": {outcome: _examples(rows[rows["outcome"] == outcome]) for outcome in ("fixed", "broke")},
     }

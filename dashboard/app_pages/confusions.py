@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from analysis import stored
+from analysis import readable, stored
 from analysis.escaping import as_markdown
 from analysis.figures.confusions import DIFFERENCE, PANELS, f1_figure, matrices_figure
 from analysis.scores import cell_rows
@@ -14,21 +14,12 @@ from dashboard.parts.figure import Point, figure
 from dashboard.parts.heading import heading
 from dashboard.parts.messages import need_gold
 from dashboard.parts.stored_confusions import stored_confusions, stored_system_picker
-from dashboard.parts.table import table
+from dashboard.parts.table import table, table_downloads, two_decimals
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.parts.verdict import verdict
 from dashboard.view import current_view
 
 CELL, FIXED, BROKE, EMOTION = "A cell", "Fixed", "Broke", "By emotion"
-SCORE_COLUMNS = {
-    "support": st.column_config.NumberColumn("n", format="localized"),
-    **{
-        f"{system}.{measure}": st.column_config.NumberColumn(f"{name} {word}", format="%.2f")
-        for system, word in zip(SYSTEMS, ("without", "with"), strict=True)
-        for measure, name in {"precision": "Precision", "recall": "Recall", "f1": "F1"}.items()
-    },
-    "gain": st.column_config.NumberColumn("Change in F1", format="%+.2f"),
-}
 
 with heading("Confusions", "Which emotions are taken for which, and what commonsense changes."):
     stored_system = stored_system_picker()
@@ -58,7 +49,7 @@ def cell_picker() -> tuple[str, str, str]:
 
 verdict(summary.evaluation)
 drawing = st.container(gap="xxsmall")
-with drawing, st.container(horizontal=True, vertical_alignment="center"):
+with drawing, st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.caption(
         "Click a cell for its utterances. " * (view is not None)
         + "Shade is the share of the gold row; in the difference, green is a gain.",
@@ -73,6 +64,7 @@ with drawing, st.container(horizontal=True, vertical_alignment="center"):
         bind="query-params",
         label_visibility="collapsed",
     )
+    table_downloads(readable.matrices_table(summary.matrices), key="confusion-counts")
 
 in_cell, fixed, broke, by_emotion = st.tabs([CELL, FIXED, BROKE, EMOTION], key="show", bind="query-params")
 with in_cell, st.container(horizontal=True):
@@ -109,7 +101,9 @@ with by_emotion:
             on_select=lambda points: pick_emotion(points[-1]["customdata"][0]),
         )
         alt = "Precision, recall and F1 for each emotion"
-        table(scores, key="scores-by-emotion", alt=alt, columns=SCORE_COLUMNS, select=True, on_select=pick_emotion)
+        frame = readable.emotion_table(scores)
+        columns = two_decimals(frame)
+        table(frame, key="scores-by-emotion", alt=alt, columns=columns, select=True, on_select=pick_emotion)
         emotion = st.selectbox("Utterances of", summary.labels, key="emotion", bind="query-params", width=200)
         if view:
             indices = view.rows.index[view.rows["gold"] == emotion]

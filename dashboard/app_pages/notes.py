@@ -27,8 +27,8 @@ def noted_utterances(view: View) -> None:
     need_rows(view.rows)
     noted = view.rows[view.rows[list(FIELDS)].ne("").any(axis="columns")]
     if noted.empty:
-        where = "passes the filter" if view.filter else "is in this corpus yet"
-        st.info(f"No utterance with a note {where}. Open any utterance to give it one.", icon=":material/edit_note:")
+        where = "within this filter" if view.filter else "on this corpus yet"
+        st.info(f"You have no notes {where}. Open any utterance to give it one.", icon=":material/edit_note:")
         wrong = view.rows[view.rows["gold"].notna() & (view.rows["gold"] != view.rows[view.system])]
         about = "that the model got wrong, to start with" if len(wrong) else "to start with"
         utterance_list(view, (wrong if len(wrong) else view.rows).index, key="unnoted", about=about)

@@ -1,7 +1,5 @@
 """Scores by any attribute, and the slices that stand out."""
 
-from functools import partial
-
 import streamlit as st
 
 from analysis import readable, slices
@@ -12,8 +10,14 @@ from analysis.filter import Filter
 from analysis.mixing import LENGTH_CAVEAT
 from analysis.palette import SYSTEM_NAMES
 from analysis.scores import FEWEST_DIALOGUES
-from coffee.table import USER_PREFIX
-from dashboard.parts.groups import chart_or_table, group_table, slice_utterances, switch
+from dashboard.parts.groups import (
+    attribute_picker,
+    attribute_utterances,
+    chart_or_table,
+    group_table,
+    slice_utterances,
+    switch,
+)
 from dashboard.parts.heading import heading
 from dashboard.parts.messages import need_gold
 from dashboard.settings import SETTINGS
@@ -35,27 +39,10 @@ view = current_view()
 need_gold(view.rows)
 
 
-def attribute_picker() -> str:
-    """The URL holds the attribute's number, since a column's name is the user's text."""
-    offered = [name for name in attributes_of(view.table) if not (SETTINGS.public and name == "tag")]
-    numbers = {str(number): number for number in range(len(offered))}
-    if st.session_state.get("slice-by") not in offered:
-        st.session_state["slice-by"] = offered[numbers.get(st.query_params.get("by", ""), offered.index("length"))]
-    attribute = st.selectbox(
-        "Slice by",
-        offered,
-        format_func=lambda name: title(name) + " (your column)" * name.startswith(USER_PREFIX),
-        key="slice-by",
-        persist_state="session",
-        width=260,
-    )
-    st.query_params["by"] = str(offered.index(attribute))
-    return attribute
-
-
 def scores_by_attribute() -> None:
+    offered = [name for name in attributes_of(view.table) if not (SETTINGS.public and name == "tag")]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        attribute = attribute_picker()
+        attribute = attribute_picker("Slice by", offered, "length", key="slice-by")
         measure = "Accuracy" if attribute in ONE_EMOTION else switch("Score", list(MEASURES), key="score")
     scores, suffix = view.of_rows(slices.scores_by, attribute, Filter(system=view.system)), MEASURES[measure]
     st.markdown(f"**{as_markdown(readable.score_sentence(scores, suffix))}**")
@@ -71,7 +58,7 @@ def scores_by_attribute() -> None:
         alt=f"{measure} of each group, without and with commonsense",
         hint=hint + REMARKS.get(attribute, ""),
     )
-    slice_utterances(view, labels, partial(view.filter.narrowed, attribute), key="scores")
+    attribute_utterances(view, labels, attribute, key="scores")
 
 
 def findings(found: list[slices.Slice], measure: str, meaning: str, key: str) -> None:
@@ -81,7 +68,7 @@ def findings(found: list[slices.Slice], measure: str, meaning: str, key: str) ->
         filters = {one.filter.describe(): one.filter for one in found}
         frame, labels = readable.slice_table(found, measure), list(filters)
         group_table(frame, labels, key=key, alt=meaning, columns={"Slice": st.column_config.TextColumn(width=430)})
-        slice_utterances(view, labels, filters.__getitem__, key=key)
+        slice_utterances(view, labels, filters.__getitem__, "Utterances of", key=key)
 
 
 by_attribute, weakest, matters = st.tabs(

@@ -46,9 +46,9 @@ def concordance_lines(view: View) -> None:
         hindi, english = ((lines["language"] == language).sum() for language in ("hi", "en"))
         st.markdown(f"**{counted(len(lines), 'switch point')}**: {hindi:,} into Hindi, {english:,} into English")
     if len(lines):
-        st.caption("Choose a line to open its utterance at that word, where you can correct its language or gloss.")
         alt = "Each match between the words before and after it"
-        utterance_table(lines.set_index("row"), key="concordance", alt=alt, columns=_columns(view.system))
+        frame = lines.assign(turn=lines["turn"] + 1).rename(columns={"turn": "Turn number"}).set_index("row")
+        utterance_table(frame, key="concordance", alt=alt, columns=_columns(view.system))
 
 
 def _spellings(lines: pd.DataFrame) -> str:
@@ -59,7 +59,7 @@ def _spellings(lines: pd.DataFrame) -> str:
 
 def _columns(system: str) -> dict[str, Any]:
     """The hidden ones are still in the downloads."""
-    return dict.fromkeys(["dialogue", "turn", "word", "language", "plain", "coffee"]) | {
+    return dict.fromkeys(["dialogue", "Turn number", "word", "language", "plain", "coffee"]) | {
         "speaker": column_config.TextColumn("Speaker", width=80),
         "left": column_config.TextColumn("Before", width=305, alignment="right"),
         "match": column_config.TextColumn("Match", width=100, alignment="center"),

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from analysis import notes
 from analysis.bins import Range
 from analysis.escaping import as_markdown
-from analysis.features import attributes_of, title, values
+from analysis.features import NONE, commonest_values, own_columns, title
 from analysis.filter import EVERYTHING, Filter
 from analysis.palette import SYSTEM_NAMES
 from coffee.table import USER_PREFIX
@@ -29,6 +28,11 @@ _SLIDERS: dict[str, tuple[Any, Any]] = {
 }
 _OPEN_ENDED = ("length", "position")
 _MOST_OPTIONS = 500
+_HINTS = {
+    "gold": "The label that came with the corpus, against which the model is scored.",
+    "outcome": "What commonsense did to the model's answer: fixed it, broke it, or left it right or wrong.",
+    "flip": "Whether the emotion differs from that of the same speaker's previous turn.",
+}
 
 
 def filter_controls(view: View) -> None:
@@ -70,7 +74,6 @@ def _further_conditions(view: View) -> None:
             options = _mirror(attribute, shown, partial(_span, attribute))
             slot = st.container(key=f"filter-{attribute}")
             slot.slider(title(attribute).capitalize(), lowest, highest, shown, help=hint, **options)
-    with right:
         st.container(key="filter-system").selectbox(
             "Whose prediction and confidence",
             SYSTEM_NAMES,
@@ -78,14 +81,16 @@ def _further_conditions(view: View) -> None:
             format_func=SYSTEM_NAMES.__getitem__,
             **_mirror("system", view.system),
         )
-        for attribute in attributes_of(view.table):
-            if attribute not in (*_IN_SIGHT, *_SLIDERS) and not (SETTINGS.public and attribute == "tag"):
-                _choices(view, attribute)
+    with right:
+        for attribute in (*own_columns(view.table), "dominant", "flip", *["tag"] * (not SETTINGS.public)):
+            _choices(view, attribute)
 
 
 def _choices(view: View, attribute: str) -> None:
     picked = view.filter.to_dict().get(attribute, [])
-    commonest = view.of_table(_commonest, attribute, view.system)
+    commonest = view.of_table(commonest_values, attribute, view.system, _MOST_OPTIONS)
+    if commonest == [NONE] and not picked:  # Such as gold in an unlabelled corpus.
+        return
     name = title(attribute) if attribute.startswith(USER_PREFIX) else title(attribute).capitalize()
     if attribute == "prediction":
         name += f" {SYSTEM_NAMES[view.system].lower()}"
@@ -93,16 +98,12 @@ def _choices(view: View, attribute: str) -> None:
         as_markdown(name) if attribute.startswith(USER_PREFIX) else name,
         sorted({*commonest, *picked}),
         picked,
+        help=_HINTS.get(attribute),
         placeholder="Any",
         select_all=False,
         accept_new_options=len(commonest) == _MOST_OPTIONS,
         **_mirror(attribute, picked),
     )
-
-
-def _commonest(table: pd.DataFrame, attribute: str, system: str) -> list[str]:
-    """A column of ids or times would otherwise send the browser an option for each utterance."""
-    return values(table, attribute, system).value_counts().index[:_MOST_OPTIONS].tolist()
 
 
 def _span(attribute: str, ends: tuple[float, float]) -> Range | None:

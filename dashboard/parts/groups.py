@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from analysis.escaping import as_markdown
+from analysis.features import title
 from analysis.filter import Filter
 from analysis.slices import members
+from coffee.table import USER_PREFIX
 from dashboard.choice import choose_filter
 from dashboard.parts.figure import figure
-from dashboard.parts.table import table
+from dashboard.parts.table import table, two_decimals
 from dashboard.parts.utterance_dialog import open_utterance
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.view import View
@@ -45,23 +49,46 @@ def switch(label: str, options: Sequence[str], *, key: str) -> str:
     )
 
 
+def attribute_picker(label: str, offered: Sequence[str], default: str, *, key: str) -> str:
+    """The URL holds the attribute's number, since a column's name is the user's text."""
+    linked = {str(number): name for number, name in enumerate(offered)}
+    if st.session_state.get(key) not in offered:
+        st.session_state[key] = linked.get(st.query_params.get("by", ""), default)
+    attribute = st.selectbox(
+        label,
+        offered,
+        format_func=lambda name: title(name) + " (your column)" * name.startswith(USER_PREFIX),
+        key=key,
+        persist_state="session",
+        width=260,
+    )
+    st.query_params["by"] = str(offered.index(attribute))
+    return attribute
+
+
 def group_table(
     frame: pd.DataFrame, labels: Sequence[str], *, key: str, alt: str, columns: Mapping[str, Any] | None = None
 ) -> None:
-    shown = _two_decimals(frame) | dict(columns or {})
+    shown = two_decimals(frame) | dict(columns or {})
     table(frame, key=key, alt=alt, columns=shown, select=True, on_select=lambda place: _pick(key, labels[place]))
 
 
-def group_picker(labels: Sequence[str], *, key: str, label: str = "Utterances of", start: int = 0) -> str:
+def group_picker(labels: Sequence[str], *, key: str, label: str, start: int = 0) -> str:
     return st.selectbox(label, labels, start, key=f"{key}-group", width=460)
 
 
+def attribute_utterances(view: View, labels: Sequence[str], attribute: str, *, key: str, scored: bool = True) -> None:
+    """`slice_utterances` for groups of one attribute."""
+    label = f"Utterances by {as_markdown(title(attribute))}"
+    slice_utterances(view, labels, partial(view.filter.narrowed, attribute), label, key=key, scored=scored)
+
+
 def slice_utterances(
-    view: View, labels: Sequence[str], filter_of: Callable[[str], Filter], *, key: str, scored: bool = True
+    view: View, labels: Sequence[str], filter_of: Callable[[str], Filter], label: str, *, key: str, scored: bool = True
 ) -> None:
     """The chosen group's utterances, and a button that makes it the filter. Each group narrows the view's filter."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        where = filter_of(group_picker(labels, key=key))
+        where = filter_of(group_picker(labels, key=key, label=label))
         st.button(
             "Use as the filter",
             key=f"{key}-filter",
@@ -78,7 +105,7 @@ def slice_utterances(
 
 def utterance_table(frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping[str, Any] | None = None) -> None:
     """A table whose index holds row numbers of `view.table`, and whose rows open their utterance, at any `word`."""
-    shown = _two_decimals(frame) | dict(columns or {})
+    shown = two_decimals(frame) | dict(columns or {})
     above = st.container()
     place = table(frame.reset_index(drop=True), key=key, alt=alt, columns=shown, select=True)
     # A button, because the grid also changes its selection by itself when a closing dialog hands the focus back.
@@ -90,7 +117,3 @@ def utterance_table(frame: pd.DataFrame, *, key: str, alt: str, columns: Mapping
 
 def _pick(key: str, label: str) -> None:
     st.session_state[f"{key}-group"] = label
-
-
-def _two_decimals(frame: pd.DataFrame) -> dict[str, Any]:
-    return {str(column): st.column_config.NumberColumn(format="%.2f") for column in frame.select_dtypes(float)}

@@ -4,11 +4,13 @@ import streamlit as st
 
 from analysis import notes
 from analysis.escaping import as_markdown
+from analysis.features import NONE, commonest_values, own_columns, title
 from analysis.figures.slices import key_words_figure
 from analysis.filter import EVERYTHING
 from analysis.keyness import Group, contrast
 from analysis.palette import SYSTEM_NAMES
 from analysis.readable import counted
+from analysis.slices import MOST_GROUPS
 from analysis.words import rows_with
 from coffee.errors import CoffeeError
 from dashboard.parts.groups import chart_or_table, group_picker
@@ -17,12 +19,12 @@ from dashboard.parts.utterance_list import utterance_list
 from dashboard.settings import SETTINGS
 from dashboard.view import View
 
-_REST, _CURRENT = "All other utterances", "The current filter"
+_REST, _CURRENT, _SAVED = "All other utterances", "The current filter", "Saved: "
 _LEAST_G2 = {"p < 0.05": 3.84, "p < 0.01": 6.63, "p < 0.001": 10.83}
 _METHOD = (
     "Spellings of one word are counted together. A word is kept if its log-likelihood G² passes the threshold, and "
-    "ranked by log ratio: each step of 1 doubles how much commoner it is. Errors, correct answers and emotions lie "
-    "within the current filter, and saved slices do not. An utterance in both groups counts only for the first."
+    "ranked by log ratio: each step of 1 doubles how much commoner it is. Both groups lie within the current "
+    "filter, unless the first is that filter or a saved slice. An utterance in both groups counts only for the first."
 )
 _HINT = (
     "Click a word for its utterances. Among many words, some pass by chance: trust those that occur in many "
@@ -44,7 +46,9 @@ def key_words(view: View) -> None:
     groups = _groups(view)
     with st.container(horizontal=True):
         first = st.selectbox("Words typical of", groups, key="key-words-of", width=320)
-        others = {name: group for name, group in groups.items() if name != first} | {_REST: Group(EVERYTHING)}
+        # The filter itself, and a saved slice, can only stand against what lies outside it.
+        rest = EVERYTHING if first == _CURRENT or first.startswith(_SAVED) else view.filter
+        others = {name: group for name, group in groups.items() if name != first} | {_REST: Group(rest)}
         # Errors and correct answers stand against each other, and anything else against the rest.
         start = len(others) - 1 if groups[first].correct is None else 0
         second = st.selectbox("Against", others, start, key=f"key-words-against-{groups[first].correct}", width=320)
@@ -82,8 +86,10 @@ def _groups(view: View) -> dict[str, Group]:
     if where:
         groups[_CURRENT] = Group(where)
     if not SETTINGS.public:
-        groups |= {f"Saved: {name}": Group(saved) for name, saved in notes.saved_slices().items()}
-    for attribute, column in {"gold": "gold", "prediction": view.system}.items():
-        labels = view.rows[column].value_counts().index
-        groups |= {f"{attribute.capitalize()}: {label}": Group(where.narrowed(attribute, label)) for label in labels}
+        groups |= {_SAVED + name: Group(saved) for name, saved in notes.saved_slices().items()}
+    for attribute in ("gold", "prediction", "speaker", *own_columns(view.table)):
+        name = title(attribute)
+        for label in view.of_rows(commonest_values, attribute, view.system, MOST_GROUPS):
+            if label != NONE:
+                groups.setdefault(f"{name[:1].upper()}{name[1:]}: {label}", Group(where.narrowed(attribute, label)))
     return groups

@@ -77,7 +77,7 @@ def _differences(pair: pd.DataFrame, scored: bool) -> None:
     rows = rows.assign(right=rows["outcome"].map(_RIGHT))
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = f"**They differ on {len(rows):,}** of the {counted(len(pair), 'utterance')} that both answered."
-        st.markdown(sentence + " Choose a row to open it." * bool(len(rows)), width="stretch")
+        st.markdown(sentence, width="stretch")
         if scored and len(rows) and (right := _KINDS[switch("Who is right", list(_KINDS), key="right")]):
             rows = rows[rows["right"] == right]
     if len(rows):

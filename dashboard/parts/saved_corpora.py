@@ -41,7 +41,7 @@ def _prediction(entry: library.Entry) -> None:
     st.success("Predicted, and chosen on every page.", icon=":material/check_circle:")
     if cut := predicted.table["cut"].sum():
         st.caption(f"Utterances too long to be read whole, and marked as cut: {cut:,}.")
-    page = "Confusions" if predicted.table["gold"].notna().any() else "Commonsense"
+    page = "Confusions" if predicted.table["gold"].notna().any() else "Language"
     st.page_link(f"app_pages/{page.lower()}.py", label=f"Open it in {page}", icon=":material/arrow_forward:")
 
 

@@ -40,5 +40,20 @@ def table(
     with st.container(gap="xsmall", horizontal_alignment="right"):
         hide_index = not any(frame.index.names)
         st.dataframe(frame, key=key, alt=alt, column_config=columns, hide_index=hide_index, placeholder="–", **options)
-        downloads({form: partial(encode_frame, frame, form) for form in get_args(FrameFormat)}, key=key)
+        table_downloads(frame, key=key, columns=columns)
     return clicked() if select else None
+
+
+def table_downloads(frame: pd.DataFrame, *, key: str, columns: Mapping[str, Any] | None = None) -> None:
+    downloads({form: partial(_file, frame, columns or {}, form) for form in get_args(FrameFormat)}, key=key)
+
+
+def two_decimals(frame: pd.DataFrame) -> dict[str, Any]:
+    return {str(column): st.column_config.NumberColumn(format="%.2f") for column in frame.select_dtypes(float)}
+
+
+def _file(frame: pd.DataFrame, columns: Mapping[str, Any], form: FrameFormat) -> bytes:
+    """Under the headings that the page shows."""
+    labels = {name: shown.get("label") if isinstance(shown, dict) else shown for name, shown in columns.items()}
+    headings: dict[str | int, str] = {name: label for name, label in labels.items() if label}
+    return encode_frame(frame.rename(columns=headings).rename_axis(index=headings), form)

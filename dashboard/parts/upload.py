@@ -9,11 +9,16 @@ import streamlit as st
 
 from analysis.escaping import as_markdown
 from analysis.export import read_rows
+from analysis.readable import counted
+from analysis.scores import FEWEST_DIALOGUES
+from analysis.speakers import name_key
 from coffee.corpus import AmbiguousTable, Corpus, Layout, layout, library, read_bytes
 from coffee.emotions import EMOTIONS
+from coffee.errors import CoffeeError
 from coffee.model.card import Card
 from coffee.table import USER_PREFIX
 from dashboard.choice import choose_corpus, chosen_model_folder
+from dashboard.parts.own_labels import MOST_OWN_LABELS, own_labels, relabelled
 
 _ROLES = {
     "text": "Text",
@@ -45,27 +50,37 @@ def upload_preview(upload: Upload) -> bool:
     sheet, columns = _sheet_and_columns(upload)
     labels = tuple(dict.fromkeys([*EMOTIONS, *Card.read(chosen_model_folder()).config.labels]))
     try:
-        corpus = _corpus(upload, sheet, columns, labels)
+        corpus = _read(upload, sheet, columns, labels)
     except AmbiguousTable as doubt:
-        choices = as_markdown(", ".join(doubt.choices))
+        other = " If it is not on this sheet, choose another." if sheet else ""
         st.info(
-            f"Which column is the **{_ROLES[doubt.role].lower()}**? Choose above: {choices}.", icon=":material/help:"
+            f"Which column is the **{_ROLES[doubt.role].lower()}**? Choose it above.{other}", icon=":material/help:"
         )
         return False
+    if corpus is None:
+        return False
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(gap=None):
-            _describe(corpus)
+        st.markdown(_counts(corpus), width="stretch")
         name = st.text_input("Name", upload.name, 80, key=f"data-name-{upload.id}", width=200)
         keep = st.button("Keep and predict", type="primary", icon=":material/play_arrow:")
-    preview = pd.DataFrame(islice(read_rows(corpus), _PREVIEW))
-    names = {column: column.removeprefix(USER_PREFIX) for column in preview.columns}
-    alt = "The first turns, as they were read"
-    st.dataframe(preview, column_config=names, hide_index=True, placeholder="–", key="data-preview", alt=alt)
-    if len(preview) == _PREVIEW:
-        st.caption(f"The first {_PREVIEW} turns.")
+    st.caption(as_markdown(_remarks(corpus)))
+    _first_turns(corpus)
     if keep:
         choose_corpus(library.save(replace(corpus, name=name.strip() or upload.name)))
     return keep
+
+
+def _read(upload: Upload, sheet: str | None, columns: dict[str, str], labels: tuple[str, ...]) -> Corpus | None:
+    """None while a table's own labels wait to be matched."""
+    try:
+        return _corpus(upload, sheet, columns, labels)
+    except CoffeeError:
+        if "gold" not in columns:
+            raise
+        as_written = _corpus(upload, sheet, columns, None)  # This fails again if the labels were not the cause.
+        if len(own_labels(as_written, labels)) > MOST_OWN_LABELS:
+            raise
+    return relabelled(as_written, labels, f"data-label-{upload.id}")
 
 
 def _sheet_and_columns(upload: Upload) -> tuple[str | None, dict[str, str]]:
@@ -96,15 +111,30 @@ def _sheet_and_columns(upload: Upload) -> tuple[str | None, dict[str, str]]:
     return sheet, {role: header for role, header in picked.items() if header is not None}
 
 
-def _describe(corpus: Corpus) -> None:
+def _counts(corpus: Corpus) -> str:
     turns = list(corpus.turns())
-    counts = {"dialogue": len(corpus.dialogues), "turn": len(turns), "speaker": len({t.speaker for t in turns} - {""})}
-    found = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-    st.markdown(f"**{found}**, {sum(turn.gold is not None for turn in turns):,} with a gold label")
+    speakers = {name_key(turn.speaker) for turn in turns} - {""}
+    counts = {"dialogue": len(corpus.dialogues), "turn": len(turns), "speaker": len(speakers)}
+    found = ", ".join(counted(count, noun) for noun, count in counts.items())
+    return f"**{found}**, {sum(turn.gold is not None for turn in turns):,} with a gold label"
+
+
+def _remarks(corpus: Corpus) -> str:
     reasons = "; ".join(f"{reason} ({count:,})" for reason, count in corpus.left_out.items())
-    st.caption(
-        as_markdown(f"Read as {corpus.form}. " + (f"Left out: {reasons}." if reasons else "Nothing was left out."))
-    )
+    remarks = f"Read as {corpus.form}. " + (f"Left out: {reasons}." if reasons else "Nothing was left out.")
+    if len(corpus.dialogues) < FEWEST_DIALOGUES:
+        remarks += f" Intervals need {FEWEST_DIALOGUES} dialogues."
+    return remarks
+
+
+def _first_turns(corpus: Corpus) -> None:
+    preview = pd.DataFrame(islice(read_rows(corpus), _PREVIEW))
+    preview["turn"] += 1
+    names = {column: _ROLES.get(column, column.removeprefix(USER_PREFIX)) for column in preview.columns}
+    alt = "The first turns, as they were read"
+    st.dataframe(preview, column_config=names, hide_index=True, placeholder="–", key="data-preview", alt=alt)
+    if len(preview) == _PREVIEW:
+        st.caption(f"The first {_PREVIEW} turns.")
 
 
 @_once
@@ -113,5 +143,5 @@ def _layout(upload: Upload, sheet: str | None) -> Layout | None:
 
 
 @_once
-def _corpus(upload: Upload, sheet: str | None, columns: dict[str, str], labels: tuple[str, ...]) -> Corpus:
+def _corpus(upload: Upload, sheet: str | None, columns: dict[str, str], labels: tuple[str, ...] | None) -> Corpus:
     return read_bytes(upload.data, upload.name, sheet=sheet, columns=columns, labels=labels)

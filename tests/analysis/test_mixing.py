@@ -2,10 +2,12 @@ import math
 import statistics
 from itertools import groupby
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import bootstrap
 
 from analysis.filter import Filter
 from analysis.mixing import MEASURES, errors_by_mixing, mixing, mixing_by
@@ -43,7 +45,7 @@ def by_definition(utterances):
 
 @given(st.lists(st.lists(st.sampled_from(["hi", "en", "name", "other"]), max_size=9), min_size=1, max_size=5))
 def test_measures_follow_their_definitions_alone_and_pooled(utterances):
-    table = pd.DataFrame({"languages": pd.Series(utterances, dtype=object), "speaker": "Anu"})
+    table = pd.DataFrame({"languages": pd.Series(utterances, dtype=object), "speaker": "Anu", "dialogue": "0"})
     for tags, found in zip(utterances, mixing(table)[list(MEASURES)].to_numpy().tolist(), strict=True):
         assert found == pytest.approx(by_definition([tags]), nan_ok=True)
     pooled = mixing_by(table, "speaker").loc["Anu", list(MEASURES)].tolist()
@@ -54,6 +56,19 @@ def test_alternating_pure_utterances_is_not_switching():
     table = table_of(["ghar hai", "the party", "ghar party"], speaker=["Anu", "Anu", "Dev"])
     pooled = mixing_by(table, "speaker")[["n", "cmi", "mean_cmi", "mixed", "switches"]]
     assert pooled.to_numpy().tolist() == [[2, 50, 0, 0, 0], [1, 50, 50, 1, 1]]
+
+
+def test_the_interval_of_mean_cmi_resamples_whole_dialogues():
+    table = prediction_table(dialogues=40)
+    table = table.assign(languages=table["languages"].groupby(table["dialogue"]).transform(lambda s: [s.iloc[0]] * 8))
+    table = table.assign(speaker=["Anu"] * 248 + ["Dev"] * 72).iloc[::-1]
+    found = mixing_by(table, "speaker")
+    anu = table[table["speaker"] == "Anu"]
+    means = mixing(anu)["cmi"].groupby(anu["dialogue"]).mean()
+    expected = bootstrap([means], np.mean, method="percentile", rng=0).confidence_interval
+    assert found.loc["Anu", ["low", "high"]].tolist() == pytest.approx(expected, abs=0.5)
+    assert found.loc["Dev", "dialogues"] == 9
+    assert found.loc["Dev", ["low", "high"]].isna().all()
 
 
 def test_error_rates_are_those_of_the_rows_that_the_filter_selects():

@@ -1,3 +1,7 @@
+import json
+from base64 import b64decode
+
+import numpy as np
 import pytest
 
 from analysis import readable
@@ -33,9 +37,7 @@ def test_mixing_by_hand():
     assert readable.mixing_sentence(table).startswith("33% of 3 utterances switch language. 50% of the words")
     frame = readable.mixing_table(table, "speaker")
     assert frame.index.tolist() == ["Anu", "(none)"]
-    assert frame.iloc[0][["Mean CMI", "Pooled CMI", "Switches per utterance"]].tolist() == pytest.approx(
-        [50 / 3, 25, 1]
-    )
+    assert frame.iloc[0][["Mean CMI", "Pooled CMI", "Mean switches"]].tolist() == pytest.approx([50 / 3, 25, 1])
 
 
 def test_one_utterance_claims_nothing():
@@ -57,6 +59,12 @@ def test_whiskers_end_at_the_interval():
     bars = systems_figure(scores, "speaker", "Accuracy", "_accuracy").data[1]
     lows = [y - down for y, down in zip(bars.y, bars.error_y.arrayminus, strict=True)]
     assert lows == pytest.approx(scores["coffee_accuracy_low"].tolist())
+
+
+def test_a_missing_interval_reaches_the_browser_as_missing_and_not_as_null():
+    """Plotly draws null as an interval of no width, which looks like certainty."""
+    sent = json.loads(systems_figure(scores_by(TABLE[:16], "speaker"), "speaker", "F1").to_json())
+    assert np.isnan(np.frombuffer(b64decode(sent["data"][0]["error_y"]["array"]["bdata"]))).all()
 
 
 def test_a_key_words_bar_points_to_its_word():

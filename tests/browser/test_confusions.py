@@ -57,7 +57,7 @@ def test_scores_by_emotion_open_their_utterances_and_download(tab):
     tab.page.get_by_role("tab", name="By emotion").click()
     tab.settle().click_point("f1-by-emotion", LABELS.index("joy"), trace=1)
     scores = pd.read_csv(io.BytesIO(tab.download("scores-by-emotion", "CSV")), index_col=0)
-    expect(tab.main).to_contain_text(f"{scores.loc['joy', 'support']} utterances whose gold label is joy")
+    expect(tab.main).to_contain_text(f"{scores.loc['joy', 'n']} utterances whose gold label is joy")
     assert b"\\begin{tabular}" in tab.download("scores-by-emotion", "LaTeX")
 
 

@@ -44,13 +44,14 @@ def test_a_concordance_line_opens_its_utterance_and_a_key_word_its_list(server, 
     tab.page.keyboard.press("Enter")
     tab.settle().choose("order", "Words to the right")
     lines = pd.read_csv(io.BytesIO(tab.download("concordance", "CSV")), keep_default_na=False)
-    assert {"nahi", "नहीं"} <= set(lines["match"])
+    assert {"nahi", "नहीं"} <= set(lines["Match"])
+    assert lines["Turn number"].min() == 1
     for row in (2, 4):
         click_row(tab, "concordance", row)
         tab.settle().page.get_by_role("button", name="Open the chosen row").click()
-        expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["left"][row].lstrip("'"))
+        expect(tab.page.get_by_role("dialog").locator(".said").first).to_contain_text(lines["Before"][row].lstrip("'"))
         chosen = tab.page.get_by_role("dialog").get_by_role("radio", checked=True).first
-        expect(chosen).to_contain_text(lines["match"][row])
+        expect(chosen).to_contain_text(lines["Match"][row])
         tab.page.get_by_role("dialog").get_by_role("button", name="Close").first.click()
         expect(tab.settle().page.get_by_role("dialog")).to_have_count(0)
 

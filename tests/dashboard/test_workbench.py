@@ -2,6 +2,7 @@
 
 import shutil
 from collections import OrderedDict, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,24 @@ def test_a_saved_slice_stands_against_the_rest(start):
         table_of(["darr hai"] * 6 + ["ghar hai"] * 9, speaker=["Dev"] * 6 + ["Anu"] * 9, dialogue=list("abc") * 5)
     )
     assert "**6 utterances** with “darr”" in show(app, "language", "Key words", **{"key-words-of": "Saved: Dev"})
+
+
+def test_code_mixing_and_key_words_go_by_the_users_own_column_within_the_filter(start):
+    texts = ["darr hai"] * 6 + ["party hai"] * 9
+    ages = {"user.age": ["old"] * 6 + ["young"] * 9}
+    app = start(table_of(texts, dialogue=list("abc") * 5, gold=["fear"] * 12 + ["joy"] * 3, **ages))
+    show(app, "language", "Code-mixing", **{"group-by": "user.age", "mixing-as": "Table"})
+    assert app.main.dataframe[0].value["Mean CMI"].to_dict() == {"young": 50, "old": 0}
+    where = replace(app.session_state["choice"], filter=Filter(gold="fear"))
+    text = show(app, "language", "Key words", choice=where, **{"key-words-of": "Age: old"})
+    assert "first group** (n = 6), and 1 of the second (n = 6)" in text
+
+
+def test_the_sidebar_offers_no_condition_that_has_no_values(start):
+    app = start(prediction_table(4, gold=False))
+    show(app, "language", "Code-mixing")
+    assert not {"Gold", "Outcome"} & (offered := {box.label for box in app.sidebar.multiselect})
+    assert {"Speaker", "setting"} <= offered
 
 
 def test_a_reviewed_label_leaves_the_queue(start):
