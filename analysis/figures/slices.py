@@ -47,7 +47,8 @@ def measure_figure(values: pd.Series, sizes: pd.Series, emotions: bool, *interva
     bars = _bars(values.index, values, sizes).update(marker_color=colours)
     if interval:
         bars.update(error_y=_whiskers(values, *interval), marker_opacity=0.55)
-    return _laid_out([bars], _ticks(labels, sizes), str(values.index.name), str(values.name))
+    figure = _laid_out([bars], _ticks(labels, sizes), str(values.index.name), str(values.name))
+    return figure.update_yaxes(rangemode="normal" if (values < 0).any() else "nonnegative")
 
 
 def key_words_figure(words: pd.DataFrame, names: tuple[str, str], most: int = 12) -> go.Figure:

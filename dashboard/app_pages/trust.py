@@ -55,6 +55,8 @@ def review_queue() -> None:
         help="Both systems chose the same other label, and are at least as sure of it as they usually are where it is "
         "right. The queue starts where they favour it most over the gold one.",
     )
+    if queue.empty:
+        return
     st.caption(
         "The model may well be the one that is wrong. Open an utterance to give it a category, a note or a corrected "
         "label, any of which counts as a review. Gold and the scores stay as they are."

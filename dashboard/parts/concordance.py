@@ -8,6 +8,7 @@ from streamlit import column_config
 
 from analysis.concordance import Order, concordance, most_varied_word, switch_points
 from analysis.escaping import as_markdown
+from analysis.palette import SYSTEM_NAMES
 from analysis.readable import counted
 from dashboard.parts.groups import switch, utterance_table
 from dashboard.view import View
@@ -47,7 +48,7 @@ def concordance_lines(view: View) -> None:
         st.markdown(f"**{counted(len(lines), 'switch point')}**: {hindi:,} into Hindi, {english:,} into English")
     if len(lines):
         alt = "Each match between the words before and after it"
-        frame = lines.assign(turn=lines["turn"] + 1).rename(columns={"turn": "Turn number"}).set_index("row")
+        frame = lines.assign(turn=lines["turn"] + 1).set_index("row")
         utterance_table(frame, key="concordance", alt=alt, columns=_columns(view.system))
 
 
@@ -59,7 +60,8 @@ def _spellings(lines: pd.DataFrame) -> str:
 
 def _columns(system: str) -> dict[str, Any]:
     """The hidden ones are still in the downloads."""
-    return dict.fromkeys(["dialogue", "Turn number", "word", "language", "plain", "coffee"]) | {
+    hidden = {"dialogue": "Dialogue", "turn": "Turn number", "word": "Tokens before", "language": "Language"}
+    return {name: {"label": label, "hidden": True} for name, label in (hidden | SYSTEM_NAMES).items()} | {
         "speaker": column_config.TextColumn("Speaker", width=80),
         "left": column_config.TextColumn("Before", width=305, alignment="right"),
         "match": column_config.TextColumn("Match", width=100, alignment="center"),

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from analysis.caveats import caveats
+from analysis.escaping import as_markdown
 from analysis.llm.results import PUBLIC_LABELS, side_by_side, titles
 from analysis.llm.runs import Run, list_runs
 from analysis.pairing import SIDES, differing, evaluate_pair, paired
@@ -41,7 +42,7 @@ def any_two(view: View) -> None:
         verdict(evaluate_pair(pair), dict(zip(SIDES, SIDES, strict=True)))
     for side, name in zip(SIDES, names, strict=True):
         if cautions := _cautions(view, sources[name]):
-            st.caption(f":material/info: {side}: {' '.join(cautions)}")
+            st.caption(f":material/info: {side}: {as_markdown(' '.join(cautions))}")
     _differences(pair, bool(scored))
 
 

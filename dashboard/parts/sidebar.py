@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from analysis.caveats import CHOSEN_ON, TRAINED_ON, caveats
+from analysis.caveats import CHOSEN_ON, TRAINED_ON, WRITTEN, caveats
 from analysis.escaping import as_markdown
 from analysis.filter import EVERYTHING
 from analysis.report import report
@@ -18,6 +18,7 @@ from dashboard.models import model_folders, model_name, started_model_job
 from dashboard.parts.filter_controls import filter_controls
 from dashboard.parts.messages import plain_errors
 from dashboard.parts.mirror import mirror
+from dashboard.parts.utterance_list import utterance_downloads
 from dashboard.parts.waiting import failure, outcome_of, progress_bar
 from dashboard.settings import SETTINGS
 from dashboard.view import View, ready_view
@@ -83,7 +84,10 @@ def _corpus_and_filter() -> None:
         with st.container():
             _cautions(view)
         filter_controls(view)
-        _report_button(view)
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            _report_button(view)
+            if len(view.rows):
+                utterance_downloads(view, view.rows.index.to_numpy(), key="utterances")
     elif choice.filter:
         st.button("Clear the filter", on_click=choose_filter, args=(EVERYTHING,), key="filter-clear")
 
@@ -95,7 +99,7 @@ def _cautions(view: View) -> None:
         elif caveat == CHOSEN_ON:
             st.info(caveat, icon=":material/info:")
         else:
-            st.caption(caveat)
+            st.caption(caveat if caveat == WRITTEN else as_markdown(caveat))
 
 
 @st.cache_resource(max_entries=12, show_spinner=False)
@@ -115,6 +119,7 @@ def _report_button(view: View) -> None:
         icon=":material/description:",
         on_click="ignore",
         disabled=view.rows.empty,
+        size="medium",
         width="stretch",
     )
 

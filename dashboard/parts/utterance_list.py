@@ -45,8 +45,7 @@ def utterance_list(
             # Another list gets another key, and so opens on its first page.
             page = st.pagination(pages, max_visible_pages=5, key=f"{key}-page-{crc32(numbers.tobytes())}")
         if pages:
-            files = {form: partial(_file, view.table, numbers, form) for form in get_args(Format)}
-            downloads(files | {"conllu": lambda: to_conllu(view.table.iloc[numbers])}, key=key)
+            utterance_downloads(view, numbers, key=key)
     start = (page - 1) * _PAGE
     for place, number in enumerate(numbers[start : start + _PAGE].tolist()):
         with st.container(border=True, horizontal=True, wrap=False):
@@ -55,6 +54,11 @@ def utterance_list(
                 beneath(number)
             if st.button("Open", key=f"{key}-open-{place}-{number}", icon=":material/open_in_full:", size="medium"):
                 open_utterance(numbers.tolist(), numbers.tolist().index(number))
+
+
+def utterance_downloads(view: View, numbers: NDArray[np.int64], *, key: str) -> None:
+    files = {form: partial(_file, view.table, numbers, form) for form in get_args(Format)}
+    downloads(files | {"conllu": lambda: to_conllu(view.table.iloc[numbers])}, key=key)
 
 
 def _file(table: pd.DataFrame, numbers: NDArray[np.int64], form: Format) -> bytes:

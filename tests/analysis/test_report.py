@@ -12,13 +12,19 @@ from analysis.report import report
 from coffee.corpus import read
 from coffee.errors import CoffeeError
 from coffee.model.card import Card
+from coffee.paths import SHIPPED_MODEL
 from tests.tables import prediction_table, table_of
 
 DEMO = read("demo")
 
 
 def text_of(table, where=EVERYTHING):
-    page = report(table, DEMO, Card(None, {}), "mine", where).decode().partition("<body>")[2].partition("<script>")[0]
+    page = (
+        report(table, DEMO, Card.read(SHIPPED_MODEL), "mine", where)
+        .decode()
+        .partition("<body>")[2]
+        .partition("<script>")[0]
+    )
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 

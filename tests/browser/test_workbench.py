@@ -32,6 +32,7 @@ def test_a_slices_bar_and_row_open_its_utterances_and_it_becomes_the_filter(serv
     expect(tab.main).to_contain_text(f"{sizes[1]} utterances in this slice")
     tab.main.get_by_role("button", name="Use as the filter").click()
     expect(tab.sidebar).to_contain_text(f"{sizes[1]} of {sizes.sum()} utterances")
+    assert len(tab.settle().download("utterances", "JSON Lines").splitlines()) == sizes[1]
 
     copy = visit(server, tab.settle().page.url)
     expect(copy.widget("slice-by").get_by_role("combobox")).to_have_value("turn number")

@@ -83,6 +83,14 @@ def test_stored_scores_show_without_the_text(app, tmp_path, monkeypatch):
     assert "Open" not in [button.label for button in app.button]
 
 
+def test_a_gold_label_that_the_model_lacks_is_named(app, coffee_home):
+    card = shutil.copytree(SHIPPED_MODEL, coffee_home / "models" / "seven") / "model.json"
+    card.write_text(card.read_text().replace('"contempt"', '"boredom"'))
+    assert not [caption for caption in app.run().sidebar.caption if "never answers" in caption.value]
+    picker(app, "Model").select_index(1).run()
+    assert [caption for caption in app.sidebar.caption if "never answers contempt" in caption.value]
+
+
 @pytest.mark.parametrize(("role", "kind"), [("trained_on", "warning"), ("chosen_on", "info")])
 def test_a_model_that_has_seen_the_corpus_says_so(app, coffee_home, role, kind):
     folder = shutil.copytree(SHIPPED_MODEL, coffee_home / "models" / "mine")
