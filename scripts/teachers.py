@@ -5,7 +5,9 @@ from dataclasses import replace
 from coffee.names import SENTENCE_ENCODER
 from coffee.training.recipes import ROBERTA
 
-_BASE = replace(ROBERTA, epochs=5).on(topics=True, ngrams=True)
+_BASE = replace(ROBERTA, epochs=5, batch=56, adapter_rate=5e-4, head_rate=7e-4, averaging=0.99).on(
+    topics=True, ngrams=True
+)
 _BERT = "google-bert/bert-base-uncased"
 _KINDS = {
     "english": (_BASE.on(text_form="english"), 3),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from coffee.errors import CoffeeError
 from coffee.knowledge.relations import RELATIONS
 
-_LIGHT = "LoRA adapter; each turn read alone, under a speaker-aware GRU."
+_LIGHT = "LoRA adapter, four epochs; each turn read alone, under a speaker-aware GRU."
 _WHOLE = "All weights tuned on five earlier turns and the target; inferences encoded by MiniLM, not BERT."
 
 
@@ -47,13 +47,17 @@ EXPERIMENTS = (
     Experiment("bert", _pair("bert"), _LIGHT),
     Experiment("mbert", _pair("mbert"), _LIGHT),
     Experiment("muril", _pair("muril"), _LIGHT),
-    Experiment("dialogxl", _pair("dialogxl"), "The memory and four head masks on RoBERTa, not XLNet; LoRA adapter."),
+    Experiment(
+        "dialogxl", _pair("dialogxl"), "The memory and four head masks on RoBERTa, not XLNet; LoRA, four epochs."
+    ),
     Experiment(
         "cosmic",
         {"cosmic": "plain"},
         "Sees later turns. Vectors from the bundled knowledge model, not AI2's COMET; RoBERTa tuned by LoRA.",
     ),
-    Experiment("compm", _pair("compm"), "RoBERTa-base with a LoRA adapter, and a frozen copy as its memory."),
+    Experiment(
+        "compm", _pair("compm"), "RoBERTa-base with a LoRA adapter for four epochs, and a frozen copy as its memory."
+    ),
     Experiment("paper-plain", {"roberta+paper-recipe": "plain"}, _WHOLE),
     Experiment("paper", {"roberta+coffee+paper-recipe": "coffee"}, _WHOLE),
 )

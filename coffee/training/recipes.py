@@ -38,21 +38,15 @@ class Recipe:
         return replace(self, model=replace(self.model, **changes))
 
 
-ROBERTA = Recipe(
-    model=ModelConfig(text_form="text", topics=False, ngrams=False),
-    epochs=6,
-    batch=56,
-    adapter_rate=5e-4,
-    head_rate=7e-4,
-    averaging=0.99,
-    offsets=False,
-)
+ROBERTA = Recipe(model=ModelConfig(text_form="text", topics=False, ngrams=False), offsets=False)
 """What the paper's systems start from: the Hinglish as it is, and none of the default model's own aids."""
 
 _ALONE = ("plain",)
-_FLOOR = replace(ROBERTA, epochs=1, head_rate=1e-2, masking=0).on(
-    architecture="blind", backbone=SENTENCE_ENCODER, leading=_ALONE, width=16
+_UNTRAINED = replace(ROBERTA, batch=56, adapter_rate=5e-4, head_rate=7e-4, masking=0, averaging=0.99).on(
+    backbone=SENTENCE_ENCODER, leading=_ALONE
 )
+"""For systems with no pretrained backbone."""
+_FLOOR = replace(_UNTRAINED, epochs=1, head_rate=1e-2).on(architecture="blind", width=16)
 _PAPER = replace(
     ROBERTA, epochs=5, batch=8, adapter_rate=1e-5, head_rate=1e-4, masking=0, class_weighting=1, averaging=0
 ).on(architecture="history", rank=0, width=768)
@@ -69,12 +63,10 @@ RECIPES = {
     "muril": ROBERTA.on(backbone="google/muril-base-cased"),
     "english-only": ROBERTA.on(without="hi"),
     "hindi-only": ROBERTA.on(without="en"),
-    "compm": replace(ROBERTA, epochs=4, batch=28, adapter_rate=3e-4).on(architecture="compm"),
+    "compm": replace(ROBERTA, adapter_rate=3e-4).on(architecture="compm"),
     "dialogxl": ROBERTA.on(architecture="dialogxl", width=300),
     "cosmic": replace(ROBERTA, adapter_rate=0, masking=0).on(architecture="cosmic", leading=_ALONE),
-    "ket": replace(ROBERTA, epochs=8, adapter_rate=1e-3, masking=0).on(
-        architecture="ket", backbone=SENTENCE_ENCODER, leading=_ALONE
-    ),
+    "ket": replace(_UNTRAINED, epochs=8, adapter_rate=1e-3).on(architecture="ket"),
     "tfidf": _FLOOR.on(ngrams=True),
     "neutral": _FLOOR,
 }
