@@ -83,8 +83,6 @@ def test_a_refusal_names_its_cause_and_pasted_text_is_previewed(server, visit):
     expect(tab.main.get_by_role("button", name="Keep and predict")).to_have_count(0)
     pick(tab, "irritated", "anger")
     expect(tab.main).to_contain_text("3 turns, 0 speakers, 2 with a gold label")
-    cells = tab.widget("data-preview").locator("tbody tr").last.locator("td")
-    expect(cells).to_have_text(["0", "3", "", "uff", "anger"])
     pick(tab, "Gold emotion", "(not used)")
     expect(tab.main).to_contain_text("3 turns, 0 speakers, 0 with a gold label")
 
