@@ -10,12 +10,11 @@ import pandas as pd
 
 from analysis.bins import BINS, Range, range_label, within
 from analysis.features import ATTRIBUTES, ensure_features, title, values
-from analysis.speakers import name_key
+from analysis.palette import SYSTEM_NAMES
 from analysis.words import has_words, standard_forms
+from coffee.corpus.dialogue import speaker_key
 from coffee.errors import CoffeeError
 from coffee.table import USER_PREFIX
-
-_SYSTEM_WORDS = {"coffee": "with commonsense", "plain": "without commonsense"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,8 +60,8 @@ class Filter:
         for attribute, wanted in self._conditions().items():
             found = values(table, attribute, self.system)
             if attribute == "speaker":  # A saved filter may spell the name otherwise than this corpus does.
-                keys = set(map(name_key, wanted))
-                wanted = [name for name in found.unique() if name_key(name) in keys]
+                keys = set(map(speaker_key, wanted))
+                wanted = [name for name in found.unique() if speaker_key(name) in keys]
             keep &= (within(found, attribute, wanted) if attribute in BINS else found.isin(wanted)).to_numpy()
         rows = table[keep]
         # Spellings are looked up in the whole table, so that the other conditions cannot change what a word means.
@@ -83,7 +82,7 @@ class Filter:
         for attribute, wanted in self._conditions().items():
             name = title(attribute)
             if attribute in ("prediction", "confidence"):
-                name += " " + _SYSTEM_WORDS.get(self.system, f"of {self.system}")
+                name += f" {SYSTEM_NAMES[self.system].lower()}" if self.system in SYSTEM_NAMES else f" of {self.system}"
             parts.append(f"{name}: {range_label(wanted) if attribute in BINS else ' or '.join(wanted)}")
         if self.words:
             parts.append(f"words: “{self.words}”")

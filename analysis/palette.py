@@ -20,6 +20,8 @@ SPARE_COLOURS = ("#88CCEE", "#CC6677", "#DDCC77", "#44AA99", "#AA4499", "#999933
 SYSTEM_NAMES = {"plain": "Without commonsense", "coffee": "With commonsense"}
 SYSTEM_COLOURS = {"plain": "#8C9BAB", "coffee": "#B5651D"}
 OUTCOME_COLOURS = {"fixed": "#009E73", "broke": "#D55E00", "both right": "#9DB4C8", "both wrong": "#CC79A7"}
+CLEAR = "rgba(0,0,0,0)"
+"""Every figure's background, so that it reads in light and dark."""
 
 
 def colour(label: str) -> str:

@@ -103,8 +103,8 @@ def outcome(table: pd.DataFrame, first: str = "plain", second: str = "coffee") -
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(OUTCOMES)), table.index, name="outcome").astype("str")
 
 
-def confusion_matrix(table: pd.DataFrame, system: str, rates: bool = False) -> pd.DataFrame:
-    """Gold down, predictions across, with a last column `NO_ANSWER` if some are missing. Rates are shares of a row."""
+def confusion_matrix(table: pd.DataFrame, system: str) -> pd.DataFrame:
+    """Gold down, predictions across, with a last column `NO_ANSWER` if some are missing."""
     rows = labelled(table)
     labels = label_order(rows, system, *(s for s in SYSTEMS if s in rows))  # so that the two matrices subtract
     size = len(labels)
@@ -115,8 +115,8 @@ def confusion_matrix(table: pd.DataFrame, system: str, rates: bool = False) -> p
         pd.Index([*labels, NO_ANSWER], name="predicted"),
     )
     if not counts[NO_ANSWER].any():
-        counts = counts.drop(columns=NO_ANSWER)
-    return counts.div(counts.sum(axis="columns").clip(lower=1), axis="index") if rates else counts
+        return counts.drop(columns=NO_ANSWER)
+    return counts
 
 
 def cell_rows(table: pd.DataFrame, system: str, gold: str, predicted: str) -> pd.DataFrame:

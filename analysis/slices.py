@@ -16,6 +16,7 @@ from analysis.scores import FEWEST_DIALOGUES, SIGNIFICANCE, Floats, Interval, co
 from coffee.table import SYSTEMS
 
 MOST_GROUPS = 30
+_MOST_SLICES = 8
 FEWEST_ROWS = 20
 """The search tries no slice with fewer utterances, or in fewer than `FEWEST_DIALOGUES` dialogues."""
 
@@ -56,17 +57,17 @@ def scores_by(table: pd.DataFrame, attribute: str, where: Filter = EVERYTHING) -
     return pd.DataFrame.from_dict(records, orient="index").rename_axis(attribute)
 
 
-def weakest(table: pd.DataFrame, system: str = "coffee", where: Filter = EVERYTHING, top: int = 8) -> list[Slice]:
+def weakest(table: pd.DataFrame, system: str = "coffee", where: Filter = EVERYTHING) -> list[Slice]:
     """Slices of one or two conditions where the system is less often right than elsewhere, surest first."""
     rows = labelled(where.apply(table))
-    return _search(rows, is_right(rows, system).to_numpy(float), where, top, below_rest=True)
+    return _search(rows, is_right(rows, system).to_numpy(float), where, below_rest=True)
 
 
-def commonsense_matters(table: pd.DataFrame, where: Filter = EVERYTHING, top: int = 8) -> list[Slice]:
+def commonsense_matters(table: pd.DataFrame, where: Filter = EVERYTHING) -> list[Slice]:
     """Slices of one or two conditions where commonsense fixes more than it breaks, or the reverse, surest first."""
     rows = labelled(where.apply(table))
     gain = is_right(rows, "coffee").to_numpy(float) - is_right(rows, "plain").to_numpy(float)
-    return _search(rows, gain, where, top, below_rest=False)
+    return _search(rows, gain, where, below_rest=False)
 
 
 def members(table: pd.DataFrame, where: Filter, scored: bool = True) -> pd.Index:
@@ -90,7 +91,7 @@ def _scores(rows: pd.DataFrame) -> dict[str, float]:
     return record | {"fixed": change.fixed, "broke": change.broke}
 
 
-def _search(rows: pd.DataFrame, measure: Floats, where: Filter, top: int, below_rest: bool) -> list[Slice]:
+def _search(rows: pd.DataFrame, measure: Floats, where: Filter, below_rest: bool) -> list[Slice]:
     """Slices whose mean measure is below that of the rest, or else differs from zero either way."""
     residual = measure - measure.mean() if below_rest else measure
     if not residual.any():
@@ -108,7 +109,8 @@ def _search(rows: pd.DataFrame, measure: Floats, where: Filter, top: int, below_
     found: list[Slice] = []
     unlisted = np.ones(len(rows), dtype=bool)
     for z, names, example in sorted(tried, key=lambda candidate: candidate[0]):
-        if len(found) == top or z > -2:  # Beyond this, a slice would not stand out even if it were the only one tried.
+        # Above -2, a slice would not stand out even if it were the only one tried.
+        if len(found) == _MOST_SLICES or z > -2:
             break
         inside = np.logical_and.reduce([codes[name] == codes[name][example] for name in names])
         if residual[inside & unlisted].sum() / residual[inside].sum() < 0.5:

@@ -6,14 +6,15 @@ import pandas as pd
 
 from analysis.export.frames import cells
 from analysis.export.rows import READ_FIELDS, Row
+from analysis.features import own_columns
 from analysis.notes.utterances import FIELDS
-from coffee.table import SYSTEMS, USER_PREFIX, labels_of, probabilities
+from coffee.table import SYSTEMS, labels_of, probabilities
 
 
 def prediction_rows(table: pd.DataFrame) -> Iterator[Row]:
     """`read_rows`' fields, `plain` and `coffee`; also `cut` when true, and `notes` when the row has any attached."""
     labels = labels_of(table)
-    own = [column for column in table.columns if column.startswith(USER_PREFIX)]
+    own = own_columns(table)
     noted = [field for field in FIELDS if field in table]
     columns = {name: cells(table[name]) for name in (*READ_FIELDS, *own, *SYSTEMS, "cut", *noted)}
     odds = {system: probabilities(table, system).to_numpy() for system in SYSTEMS}

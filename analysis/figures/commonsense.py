@@ -6,12 +6,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
-from analysis.palette import SYSTEM_COLOURS, icon
+from analysis.palette import CLEAR, SYSTEM_COLOURS, icon
 from coffee.knowledge.relations import RELATIONS
 
 _HEIGHT = 380
-_CLEAR = "rgba(0,0,0,0)"
-_FRAME = {"height": _HEIGHT, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR, "hovermode": "closest"}
+_FRAME = {"height": _HEIGHT, "paper_bgcolor": CLEAR, "plot_bgcolor": CLEAR, "hovermode": "closest"}
 _REACH = 5
 """Standard deviations at which a cell has its full shade."""
 
@@ -64,7 +63,7 @@ def association_figure(pairs: pd.DataFrame, inferences: list[str], marked: tuple
         y=y,
         customdata=cells[["inference", "emotion"]].to_numpy().tolist(),
         mode="markers+text",
-        marker={"symbol": "square", "size": 22, "color": _CLEAR},
+        marker={"symbol": "square", "size": 22, "color": CLEAR},
         text=[
             f"<b>{count}▲</b>" if close else str(count or "")
             for count, close in zip(cells["count"], cells["close"], strict=True)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from plotly.subplots import make_subplots
 
 from analysis.escaping import as_chart_text
-from analysis.palette import OUTCOME_COLOURS, SYSTEM_COLOURS, SYSTEM_NAMES, icon
+from analysis.palette import CLEAR, OUTCOME_COLOURS, SYSTEM_COLOURS, SYSTEM_NAMES, icon
 from analysis.stored import Summary
 from coffee.table import SYSTEMS
 
@@ -15,7 +15,6 @@ DIFFERENCE = "difference"
 PANELS = SYSTEM_NAMES | {DIFFERENCE: "Difference"}
 
 _CELL_HEIGHT = 29
-_CLEAR = "rgba(0,0,0,0)"
 # See-through, so that the theme's own text colour reads on every cell in light and dark.
 _EMPTY = "rgba(140,120,100,0.07)"
 
@@ -66,8 +65,8 @@ def _with_axes(figure: go.Figure, labels: list[str], answers: list[str]) -> go.F
         yaxis_title={"text": "Gold", "standoff": 6},
         showlegend=False,
         hovermode="closest",
-        paper_bgcolor=_CLEAR,
-        plot_bgcolor=_CLEAR,
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
     )
 
 
@@ -95,8 +94,8 @@ def f1_figure(scores: pd.DataFrame) -> go.Figure:
         xaxis={"tickvals": places, "ticktext": ticks, "fixedrange": True},
         yaxis={"title": "F1", "range": [0, 1], "fixedrange": True},
         legend={"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom"},
-        paper_bgcolor=_CLEAR,
-        plot_bgcolor=_CLEAR,
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
     )
 
 
@@ -132,7 +131,7 @@ def _cells(
         y=[row for row, _ in cells],
         customdata=[[number, *cell] for cell in cells],
         mode="markers+text",
-        marker={"symbol": "square", "size": _CELL_HEIGHT, "color": _CLEAR},
+        marker={"symbol": "square", "size": _CELL_HEIGHT, "color": CLEAR},
         text=[text.replace("-", "−") if counts[cell] else "" for cell, text in zip(cells, shown, strict=True)],
         textfont={"size": 12},
         hovertext=[

@@ -12,7 +12,7 @@ from analysis.embeddings import OTHERS
 from analysis.embeddings_pca import Projection
 from analysis.embeddings_triples import FORMS, STAGES
 from analysis.escaping import as_chart_text
-from analysis.palette import OUTCOME_COLOURS, SPARE_COLOURS, colour, icon
+from analysis.palette import CLEAR, OUTCOME_COLOURS, SPARE_COLOURS, colour, icon
 from coffee.emotions import EMOTIONS
 
 _GREY = colour("neutral")
@@ -23,7 +23,7 @@ _VERDICTS = {"right": (OUTCOME_COLOURS["fixed"], "circle-open"), "wrong": (OUTCO
 _FORM_SHAPES = dict(zip(FORMS, ("circle", "square", "diamond"), strict=True))
 _HOVER_WIDTH = 60
 _AXIS = {"showgrid": False, "zeroline": False, "showticklabels": False}
-_PAPER = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(140,120,100,0.07)"}
+_PAPER = {"paper_bgcolor": CLEAR, "plot_bgcolor": "rgba(140,120,100,0.07)"}
 
 
 def map_figure(points: pd.DataFrame, projection: Projection, colouring: str) -> go.Figure:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
 from analysis.llm.results import LENGTHS
-from analysis.palette import SYSTEM_COLOURS
+from analysis.palette import CLEAR, SYSTEM_COLOURS
 
 _LLM_COLOUR = "#3F8FD2"
 _SYMBOLS = ("diamond", "square", "circle")
@@ -49,6 +49,6 @@ def length_figure(bands: pd.DataFrame, titles: Mapping[str, str]) -> go.Figure:
         },
         yaxis={"title": "Accuracy", "range": [0, 1], "tickformat": ".0%", "fixedrange": True},
         legend={"orientation": "h", "x": 0, "y": 1.06, "yanchor": "bottom"},
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
     )

@@ -4,12 +4,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
-from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES
+from analysis.palette import CLEAR, SYSTEM_COLOURS, SYSTEM_NAMES
 from coffee.table import SYSTEMS
 
 _BARS = 10
 _LONGEST = 22
-_CLEAR = "rgba(0,0,0,0)"
 
 
 def removals_figure(effects: pd.DataFrame) -> go.Figure:
@@ -39,6 +38,6 @@ def removals_figure(effects: pd.DataFrame) -> go.Figure:
         xaxis={"title": "Points that it adds to the answer's probability", "fixedrange": True, "zeroline": True},
         yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "fixedrange": True},
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
-        paper_bgcolor=_CLEAR,
-        plot_bgcolor=_CLEAR,
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
     )

@@ -6,16 +6,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
-from analysis.palette import SYSTEM_COLOURS, colour, icon
+from analysis.palette import CLEAR, SYSTEM_COLOURS, colour, icon
 
-_CLEAR = "rgba(0,0,0,0)"
 _PAPER_COLOUR = "#3F8FD2"
 _PATTERNS = ("", "/", ".")
 _LAYOUT = {
     "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-    "paper_bgcolor": _CLEAR,
-    "plot_bgcolor": _CLEAR,
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
 }
 
 

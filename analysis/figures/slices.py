@@ -8,14 +8,14 @@ import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
 from analysis.features import NONE
-from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES, colour, icon
+from analysis.palette import CLEAR, SYSTEM_COLOURS, SYSTEM_NAMES, colour, icon
 from coffee.table import SYSTEMS
 
-CLEAR = "rgba(0,0,0,0)"
 GREY = "#8A7B6C"
 """For lines that must show on light and on dark."""
 _LONGEST_TICK = 16
 _ROOM_FOR_SIZES = 12
+_KEY_WORDS = 12
 
 
 def systems_figure(scores: pd.DataFrame, group: str, measure: str, suffix: str = "") -> go.Figure:
@@ -51,10 +51,10 @@ def measure_figure(values: pd.Series, sizes: pd.Series, emotions: bool, *interva
     return figure.update_yaxes(rangemode="normal" if (values < 0).any() else "nonnegative")
 
 
-def key_words_figure(words: pd.DataFrame, names: tuple[str, str], most: int = 12) -> go.Figure:
-    """From `keyness.keyness`: the `most` typical words of each of the two named groups."""
+def key_words_figure(words: pd.DataFrame, names: tuple[str, str]) -> go.Figure:
+    """From `keyness.keyness`: the most typical words of each of the two named groups."""
     numbered = words.assign(place=range(len(words)))
-    sides = numbered[numbered["log_ratio"] > 0].head(most), numbered[numbered["log_ratio"] < 0].tail(most)
+    sides = numbered[numbered["log_ratio"] > 0].head(_KEY_WORDS), numbered[numbered["log_ratio"] < 0].tail(_KEY_WORDS)
     bars, start = [], 0
     for side, name, count, shade in zip(sides, names, ("count", "reference_count"), ("coffee", "plain"), strict=True):
         bars.append(

@@ -4,10 +4,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
-from analysis.palette import SYSTEM_NAMES, colour, icon
+from analysis.palette import CLEAR, SYSTEM_NAMES, colour, icon
 
 _LONGEST_NAME = 12
-_CLEAR = "rgba(0,0,0,0)"
 
 
 def timeline_figure(rows: pd.DataFrame) -> go.Figure:
@@ -43,7 +42,7 @@ def timeline_figure(rows: pd.DataFrame) -> go.Figure:
         "margin": {"l": 0, "r": 0, "t": 14, "b": 0},
         "xaxis": {"dtick": 1, "tickangle": 0, "range": [turns[0] + 0.4, turns[-1] + 1.6], "showgrid": False, **axis},
         "yaxis": {"tickvals": list(range(len(names))), "ticktext": names, "range": [len(names) - 0.4, -0.6], **axis},
-        "paper_bgcolor": _CLEAR,
-        "plot_bgcolor": _CLEAR,
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
     }
     return go.Figure(points, layout)

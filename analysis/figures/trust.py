@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.figures.slices import CLEAR, GREY
-from analysis.palette import SYSTEM_COLOURS, SYSTEM_NAMES
+from analysis.figures.slices import GREY
+from analysis.palette import CLEAR, SYSTEM_COLOURS, SYSTEM_NAMES
 from coffee.table import SYSTEMS
 
 

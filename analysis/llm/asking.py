@@ -14,6 +14,7 @@ from analysis.llm.replies import Reply, read_reply
 from analysis.llm.runs import Answer, Run, save_run
 from analysis.llm.selection import choose, seed_of
 from analysis.llm.server import Server
+from analysis.readable import counted
 from coffee.errors import CoffeeError
 from coffee.progress import Progress, silent
 from coffee.table import labels_of
@@ -35,10 +36,10 @@ class Plan:
     seed: int | None
 
     def summary(self) -> str:
-        counts = f"{_count(len(self.questions), 'utterance')}, {self.cached:,} already answered"
+        counts = f"{counted(len(self.questions), 'utterance')}, {self.cached:,} already answered"
         if not self.requests:
             return f"{counts}: nothing will be sent."
-        return f"{counts}: {_count(self.requests, 'request')} to {self.llm.name}. {self.llm.notice()}"
+        return f"{counts}: {counted(self.requests, 'request')} to {self.llm.name}. {self.llm.notice()}"
 
 
 def plan(table: pd.DataFrame, rows: pd.DataFrame, corpus: str, llm: Server | LocalModel, prompt: Prompt) -> Plan:
@@ -105,7 +106,3 @@ def _answers(answered: Iterable[tuple[Question, Reply]], labels: list[str]) -> t
         Answer(question.dialogue, question.turn, *read_reply(reply, question.text, labels), reply.text)
         for question, reply in answered
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

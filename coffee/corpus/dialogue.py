@@ -36,3 +36,8 @@ class Corpus:
 
     def turns(self) -> Iterator[Turn]:
         return (turn for dialogue in self.dialogues for turn in dialogue.turns)
+
+
+def speaker_key(name: str) -> str:
+    """Names that differ only in case are one speaker, to the model and to every analysis."""
+    return name.strip().casefold()

@@ -3,9 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from analysis.card import card_html, emotion_chip, legend_html, marked_words
-
-__all__ = ["card_html", "emotion_chip", "legend", "marked_words", "utterance_card"]
+from analysis.card import card_html, legend_html
 
 
 def utterance_card(row: pd.Series, earlier: pd.DataFrame | None = None, *, border: bool = True) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
+from analysis.card import emotion_chip
 from analysis.escaping import as_html
 from analysis.llm.prompt import questions
 from analysis.llm.runs import Run
-from dashboard.parts.card import emotion_chip
 from dashboard.parts.utterance_list import utterance_list
 from dashboard.view import View
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from analysis.escaping import as_markdown
+from analysis.readable import counted
 from coffee.corpus import library
 from dashboard.choice import choose_corpus, chosen, chosen_model_folder
 from dashboard.corpora import corpus_job, delete_upload
@@ -22,9 +23,7 @@ def saved_corpora() -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
                 with st.container(gap=None):
                     st.markdown(f"**{as_markdown(entry.name)}**")
-                    st.caption(
-                        f"{entry.turns:,} turn{'s' * (entry.turns != 1)}, added {entry.saved.astimezone():%d %b %Y}"
-                    )
+                    st.caption(f"{counted(entry.turns, 'turn')}, added {entry.saved.astimezone():%d %b %Y}")
                 if entry.id != current:
                     st.button(
                         "Use", key=f"data-use-{entry.id}", on_click=choose_corpus, args=(entry.id,), size="medium"

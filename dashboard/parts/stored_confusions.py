@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from analysis import results
+from analysis.card import emotion_chip
 from analysis.escaping import as_html, as_markdown
 from analysis.figures.confusions import matrix_figure
 from analysis.results import Measured, paper
@@ -15,7 +16,6 @@ from analysis.scores import cell_rows, confusion_matrix
 from coffee.corpus import emasac
 from dashboard.choice import choose_corpus, chosen
 from dashboard.corpora import EMASAC_TEST
-from dashboard.parts.card import emotion_chip
 from dashboard.parts.cell import chosen_cell
 from dashboard.parts.figure import Point, figure
 from dashboard.parts.messages import need_rows, plain_errors, stop_with

@@ -11,9 +11,8 @@ from analysis.escaping import as_markdown
 from analysis.export import read_rows
 from analysis.readable import counted
 from analysis.scores import FEWEST_DIALOGUES
-from analysis.speakers import name_key
 from coffee.corpus import AmbiguousTable, Corpus, Layout, layout, library, read_bytes
-from coffee.emotions import EMOTIONS
+from coffee.corpus.dialogue import speaker_key
 from coffee.errors import CoffeeError
 from coffee.model.card import Card
 from coffee.table import USER_PREFIX
@@ -48,7 +47,7 @@ _once = st.cache_resource(max_entries=3, ttl="10m", show_spinner="Reading…", h
 def upload_preview(upload: Upload) -> bool:
     """Whether the user kept it, in which case it is saved and chosen."""
     sheet, columns = _sheet_and_columns(upload)
-    labels = tuple(dict.fromkeys([*EMOTIONS, *Card.read(chosen_model_folder()).config.labels]))
+    labels = tuple(Card.read(chosen_model_folder()).gold_labels)
     try:
         corpus = _read(upload, sheet, columns, labels)
     except AmbiguousTable as doubt:
@@ -113,7 +112,7 @@ def _sheet_and_columns(upload: Upload) -> tuple[str | None, dict[str, str]]:
 
 def _counts(corpus: Corpus) -> str:
     turns = list(corpus.turns())
-    speakers = {name_key(turn.speaker) for turn in turns} - {""}
+    speakers = {speaker_key(turn.speaker) for turn in turns} - {""}
     counts = {"dialogue": len(corpus.dialogues), "turn": len(turns), "speaker": len(speakers)}
     found = ", ".join(counted(count, noun) for noun, count in counts.items())
     return f"**{found}**, {sum(turn.gold is not None for turn in turns):,} with a gold label"

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from analysis.export import Format, encode
 from analysis.export.conllu import to_conllu
 from analysis.export.predictions import prediction_rows
+from analysis.readable import counted
 from dashboard.parts.card import utterance_card
 from dashboard.parts.downloads import downloads
 from dashboard.parts.utterance_dialog import open_utterance
@@ -39,8 +40,7 @@ def utterance_list(
     numbers = np.asarray(indices, dtype=np.int64)
     pages, page = math.ceil(len(numbers) / _PAGE), 1
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = f"**{len(numbers):,} utterance{'' if len(numbers) == 1 else 's'}**"
-        st.markdown(f"{count} {about}", width="stretch")
+        st.markdown(f"**{counted(len(numbers), 'utterance')}** {about}", width="stretch")
         if pages > 1:
             # Another list gets another key, and so opens on its first page.
             page = st.pagination(pages, max_visible_pages=5, key=f"{key}-page-{crc32(numbers.tobytes())}")

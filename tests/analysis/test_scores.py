@@ -45,12 +45,12 @@ def test_scores_match_scikit_learn_with_gaps_and_unknown_labels(seed):
         assert len(scores.cell_rows(table[["gold", "llm"]], "llm", truth, answer)) == count
 
 
-def test_rates_are_shares_of_a_row_and_a_missing_emotion_keeps_its_place():
+def test_a_missing_emotion_keeps_its_place():
     table = table_of(["a"] * 4, gold=["joy"] * 4, plain=["joy", "joy", "joy", "fear"])
-    rates = scores.confusion_matrix(table, "plain", rates=True)
-    assert tuple(rates.index) == tuple(rates.columns) == LABELS
-    assert rates.loc["joy", ["joy", "fear"]].tolist() == [0.75, 0.25]
-    assert rates.to_numpy().sum() == 1
+    counts = scores.confusion_matrix(table, "plain")
+    assert tuple(counts.index) == tuple(counts.columns) == LABELS
+    assert counts.loc["joy", ["joy", "fear"]].tolist() == [3, 1]
+    assert counts.to_numpy().sum() == 4
 
 
 def test_both_systems_matrices_have_the_same_labels_without_probability_columns():

@@ -1,22 +1,12 @@
-from hypothesis import given
-from hypothesis import strategies as st
-
 from analysis.corpus_statistics import statistics
 from analysis.export.predictions import prediction_rows
 from analysis.features import add_features, values
 from analysis.filter import Filter
 from analysis.slices import scores_by
-from analysis.speakers import name_key
-from coffee.model.context import speaker_key
 from tests.tables import table_of
 
 TYPED = ["ANU", "dev", "Anu", "Dev", "Anu", ""]
 TABLE = add_features(table_of(["ghar"] * 6, speaker=TYPED, gold=["joy", "joy", "fear", "joy", "fear", "joy"]))
-
-
-@given(st.text())
-def test_names_are_the_same_exactly_when_the_model_takes_them_so(name):
-    assert name_key(name) == speaker_key(name)
 
 
 def test_a_speaker_is_one_group_under_the_commonest_or_first_spelling():
