@@ -1,6 +1,6 @@
 """A trained model, ready to answer. One instance is safe to share between threads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -18,7 +18,6 @@ from coffee.encoder import Text
 from coffee.encoder import pretrained as untrained
 from coffee.errors import CoffeeError
 from coffee.hub import locate
-from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.knowledge.reading import MAX_CHARACTERS, Reading
 from coffee.memo import Memo
 from coffee.model.backbones import backbone_text, turn_texts, turn_vectors
@@ -26,10 +25,11 @@ from coffee.model.card import Card
 from coffee.model.context import Layout
 from coffee.model.dialogxl import MemoryEncoder
 from coffee.model.fusion import Fused
-from coffee.model.inputs import Inputs, Words
+from coffee.model.inputs import Inputs, Words, pipeline_for
 from coffee.model.storage import load_model
 from coffee.prediction import PredictedTurn, Prediction
 from coffee.progress import Progress, in_parts, silent
+from coffee.table import SYSTEMS
 from coffee.tabulate import tabulate
 
 Spoken = tuple[str, Reading]
@@ -52,7 +52,7 @@ class Model:
         self.folder, self.card = folder, Card.read(folder)
         for name in self.card.config.downloads():
             locate(name, progress)
-        self.pipeline = KnowledgePipeline.of(self.card.config)
+        self.pipeline = pipeline_for(self.card.config)
         device = best_device()
         self._part = 384 if device.type == "cpu" else _GROUP  # Turns between reports of progress.
         self.config, self.backbone, self.classifier = load_model(
@@ -70,7 +70,7 @@ class Model:
     def predict(self, turns: Iterable[tuple[str, str]]) -> list[PredictedTurn]:
         """The turns of one dialogue, as (speaker, text). Turns seen before cost no backbone pass."""
         turns = list(turns)
-        if any(isinstance(turn, str) or len(turn) != 2 for turn in turns):
+        if not all(map(_is_pair, turns)):
             raise CoffeeError('A dialogue is a list of (speaker, text) pairs: write [("Anu", "Result aa gaya!")].')
         readings = self.read([Turn(speaker, text) for speaker, text in turns])
         return self.predict_read([list(zip((speaker for speaker, _ in turns), readings, strict=True))])
@@ -141,7 +141,7 @@ class Model:
         probabilities = self.classifier.probabilities(opinions)
         plain, coffee = (
             [Prediction(dict(zip(self.config.labels, row, strict=True))) for row in probabilities[system].tolist()]
-            for system in ("plain", "coffee")
+            for system in SYSTEMS
         )
         fused = cast(Fused, opinions["coffee"].fused)
         predicted = map(
@@ -157,6 +157,12 @@ class Model:
             (long or len(reading.text) > MAX_CHARACTERS for long, reading in zip(cut, readings, strict=True)),
         )
         return list(predicted), turns.numpy(), fused.vectors.cpu().numpy()
+
+
+def _is_pair(turn: object) -> bool:
+    if isinstance(turn, str) or not isinstance(turn, Collection):
+        return False
+    return len(turn) == 2 and all(isinstance(part, str) for part in turn)
 
 
 def _within(progress: Progress, start: float, scale: float, total: int) -> Progress:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
@@ -19,9 +18,6 @@ from coffee.language.pipeline import LanguagePipeline
 from coffee.memo import Memo
 from coffee.names import BUNDLED, LEXICON, downloads
 from coffee.progress import Progress, silent
-
-if TYPE_CHECKING:
-    from coffee.model.config import ModelConfig
 
 ALL_RELATIONS = tuple(RELATIONS)
 
@@ -47,11 +43,6 @@ class KnowledgePipeline:
         self._inferred: Memo[tuple[str, tuple[str, ...]], Inferences] = Memo(
             lambda queries: self.source.infer([event for event, _ in queries], queries[0][1])
         )
-
-    @classmethod
-    def of(cls, config: "ModelConfig") -> "KnowledgePipeline":
-        """The one that feeds this model."""
-        return cls(config.knowledge, config.translator, without=config.without)
 
     def read(
         self, texts: Sequence[str], relations: Sequence[str] = ALL_RELATIONS, given: Sequence[Mapping[int, str]] = ()

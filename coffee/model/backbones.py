@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor
 
+from coffee.corpus.dialogue import speaker_key
 from coffee.encoder import Encoder, Text, TextEncoder
 from coffee.knowledge.reading import Reading
 from coffee.model import ket
 from coffee.model.config import ModelConfig
-from coffee.model.context import Layout, speaker_key
+from coffee.model.context import Layout
 from coffee.model.dialogxl import MemoryEncoder
 
 CONTEXT_PIECES = 512

@@ -41,5 +41,5 @@ class Card:
                 name: tuple(value) if isinstance(value, list) else value for name, value in stored["config"].items()
             }
             return cls(ModelConfig(**config), stored["blends"], stored["training"])
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise CoffeeError(f"{folder} has no readable {CARD}: give a folder that `coffee train` wrote.") from error

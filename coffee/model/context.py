@@ -9,9 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
-
-def speaker_key(name: str) -> str:
-    return name.strip().casefold()
+from coffee.corpus.dialogue import speaker_key
 
 
 @dataclass(frozen=True)

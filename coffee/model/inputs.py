@@ -9,6 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from coffee.corpus.dialogue import speaker_key
 from coffee.encoder import pretrained
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.knowledge.reading import Reading
@@ -16,8 +17,11 @@ from coffee.knowledge.relations import RELATIONS
 from coffee.model import cosmic
 from coffee.model.backbones import backbone_text
 from coffee.model.config import ModelConfig
-from coffee.model.context import speaker_key
 from coffee.model.ngrams import ngram_counts
+
+
+def pipeline_for(config: ModelConfig) -> KnowledgePipeline:
+    return KnowledgePipeline(config.knowledge, config.translator, without=config.without)
 
 
 def relations_for(config: ModelConfig) -> tuple[str, ...]:

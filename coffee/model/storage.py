@@ -61,7 +61,11 @@ def load_model(
             )
         weight.data = weight.to(dtype)  # One at a time, so that no second fp32 copy piles up.
     classifier = Classifier(config, backbone.width, sentence_width)
-    classifier.load_state_dict({n.removeprefix(CLASSIFIER): w for n, w in weights.items() if n.startswith(CLASSIFIER)})
+    own = {name.removeprefix(CLASSIFIER): weight for name, weight in weights.items() if name.startswith(CLASSIFIER)}
+    try:
+        classifier.load_state_dict(own)
+    except RuntimeError as error:
+        raise CoffeeError(f"The weights in {folder} are of another model: copy the whole folder again.") from error
     classifier.blends = {head: Blend(**card.blends[head]) for head in config.heads}
     classifier.network.to(device)
     return config, backbone.to(device).eval(), classifier.eval()

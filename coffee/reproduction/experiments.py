@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from coffee.errors import CoffeeError
 from coffee.knowledge.relations import RELATIONS
+from coffee.training.recipes import CONTROLS
 
 _LIGHT = "LoRA adapter, four epochs; each turn read alone, under a speaker-aware GRU."
 _WHOLE = "All weights tuned on five earlier turns and the target; inferences encoded by MiniLM, not BERT."
@@ -28,7 +29,7 @@ def _pair(name: str) -> dict[str, str]:
 DETACHED = "roberta+coffee+detached"
 """COFFEE's head when it leaves the backbone alone, as the ablations' heads do. They are compared with it."""
 ABLATIONS = {"roberta+concat": "concat", "roberta+dpa": "dpa"} | {
-    f"roberta+coffee+{head}": head for head in ("detached", "shuffled", "topics-only", *RELATIONS)
+    f"roberta+coffee+{head}": head for head in (*CONTROLS, *RELATIONS)
 }
 
 EXPERIMENTS = (

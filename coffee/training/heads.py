@@ -6,9 +6,9 @@ from torch import Tensor
 
 from coffee.corpus import Corpus
 from coffee.devices import best_device, best_dtype
-from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.model.backbones import turn_vectors
 from coffee.model.card import CONTROLS, Card
+from coffee.model.inputs import pipeline_for
 from coffee.model.storage import load_model
 from coffee.progress import Progress, silent
 from coffee.training.examples import Examples
@@ -16,7 +16,7 @@ from coffee.training.examples import Examples
 
 def every_head(folder: Path, corpus: Corpus, progress: Progress = silent) -> dict[str, Tensor]:
     """Probabilities [turns, labels], by head."""
-    device, pipeline = best_device(), KnowledgePipeline.of(Card.read(folder).config)
+    device, pipeline = best_device(), pipeline_for(Card.read(folder).config)
     config, backbone, classifier = load_model(
         folder, pipeline.encoder.width, device, best_dtype(device), controls=(folder / CONTROLS).exists()
     )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -14,11 +15,12 @@ from safetensors.torch import load_file
 
 from coffee.cache import model_fingerprint, pipeline_fingerprint
 from coffee.corpus import Corpus, fingerprint, read
+from coffee.corpus.dialogue import speaker_key
 from coffee.errors import CoffeeError
 from coffee.hub import locate
 from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.model.card import WEIGHTS, Card
-from coffee.model.context import speaker_key
+from coffee.model.inputs import pipeline_for
 from coffee.model.ket import Ket
 from coffee.model.storage import BACKBONE, save_model
 from coffee.progress import Progress, silent
@@ -75,7 +77,7 @@ def train(
         json.dumps([record, asdict(recipe.model), team().num_processes, pipeline_fingerprint()]).encode()
     ).hexdigest()[:12]
     checkpoint, tuned = (out.with_name(f"{out.name}.{job}.{kind}") for kind in ("checkpoint", "backbone"))
-    out.parent.mkdir(parents=True, exist_ok=True)
+    _check_writable(out.parent)
 
     if not team().is_main_process:
         progress, log = silent, lambda line: None
@@ -86,7 +88,7 @@ def train(
         first = replace(ROBERTA, model=recipe.model, seed=recipe.seed, epochs=recipe.epochs)
         train(corpora, validation, tuned, first.on(architecture="recurrent", leading=SYSTEMS), progress, log)
 
-    pipeline = KnowledgePipeline.of(recipe.model)
+    pipeline = pipeline_for(recipe.model)
     lessons = [teaching.with_remixes(corpora)] if materials.teachers else corpora
     examples = Examples.of([d for corpus in lessons for d in corpus.dialogues], pipeline, recipe.model, progress)
     if materials.teachers:
@@ -115,6 +117,15 @@ def train(
         shutil.rmtree(tuned, ignore_errors=True)
     team().wait_for_everyone()
     return card
+
+
+def _check_writable(folder: Path) -> None:
+    """Or the first checkpoint would find it out, minutes into the run."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CoffeeError(f"Nothing can be written in {folder} ({error.strerror}): give --out another.") from error
 
 
 def _learner(recipe: Recipe, examples: Examples, pipeline: KnowledgePipeline, materials: Materials) -> Learner:

@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
+from safetensors.torch import save_file
 
 import coffee
 from coffee import CoffeeError, Corpus, Dialogue, Turn
@@ -139,13 +141,17 @@ def test_only_the_caches_own_entries_are_cleared_out(coffee_home, monkeypatch):
 
 
 def test_mistakes_are_named(model, tmp_path):
-    with pytest.raises(CoffeeError, match="pairs"):
-        model.predict(["hi", "ok"])
+    for turn in "hi", ("Anu", None), coffee.Turn("Anu", "hi"):
+        with pytest.raises(CoffeeError, match="pairs"):
+            model.predict([turn])
     with pytest.raises(CoffeeError, match=r"no readable model\.json"):
         coffee.load(tmp_path)
     card = (SHIPPED_MODEL / "model.json").read_text()
     (tmp_path / "model.json").write_text(card)
     with pytest.raises(CoffeeError, match="missing or damaged"):
+        coffee.load(tmp_path)
+    save_file({"classifier.other": torch.zeros(1)}, tmp_path / "weights.safetensors")
+    with pytest.raises(CoffeeError, match="of another model"):
         coffee.load(tmp_path)
     (tmp_path / "model.json").write_text(card.replace('"version": ', '"version": 9'))
     with pytest.raises(CoffeeError, match="newer COFFEE"):

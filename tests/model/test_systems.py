@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from coffee.encoder import TextEncoder
-from coffee.knowledge.pipeline import KnowledgePipeline
 from coffee.model import dialogxl, ket
 from coffee.model.backbones import ContextEncoder, backbone_text, turn_texts
 from coffee.model.compm import SpeakerMemory
@@ -13,7 +12,7 @@ from coffee.model.config import ModelConfig
 from coffee.model.context import Layout, along
 from coffee.model.cosmic import RELATIONS, Cosmic
 from coffee.model.fusion import DotProductAttention
-from coffee.model.inputs import commonsense_for
+from coffee.model.inputs import commonsense_for, pipeline_for
 from coffee.model.network import Network
 from coffee.names import SENTENCE_ENCODER
 from coffee.training import concepts
@@ -127,6 +126,13 @@ def test_ket_reads_six_earlier_turns_and_thirty_words_of_each():
     assert [torch.allclose(vectors[0], other, atol=1e-5) for other in vectors[1:]] == [True, True, False]
 
 
+def test_ket_takes_nothing_from_padding():
+    network = ket.Ket(("a", "b"), 0.0).eval()
+    before = network.encode([("b", "a b")])
+    network.positions.data[:, 3:] += torch.randn(ket.WORDS - 2, network.width)
+    torch.testing.assert_close(network.encode([("b", "a b")]), before)
+
+
 def test_ket_files_are_read_as_published(tmp_path):
     (tmp_path / "edges.tsv").write_text("IsA\tnull\tword\t1\nCauses\tnull\tbug\t4\n")
     assert concepts.read_conceptnet(tmp_path / "edges.tsv") == {"null": [("bug", 1.0), ("word", 0.25)]}
@@ -141,7 +147,7 @@ def test_ket_files_are_read_as_published(tmp_path):
 @pytest.mark.parametrize(("without", "text", "topics"), [("hi", "exam", ("exam",)), ("en", "darr", ("fear",))])
 def test_a_language_left_out_reaches_neither_backbone_nor_knowledge(without, text, topics):
     config = ModelConfig(without=without, text_form="text")
-    [reading] = KnowledgePipeline.of(config).read(["exam darr"], given=[{0: "en", 5: "hi"}])
+    [reading] = pipeline_for(config).read(["exam darr"], given=[{0: "en", 5: "hi"}])
     assert (backbone_text(reading, config), reading.topics) == (text, topics)
 
 
@@ -157,6 +163,14 @@ def test_a_head_named_after_a_relation_gets_that_relation_alone():
     config, inferences = ModelConfig(heads=("plain", "coffee", "xNeed", "oReact")), torch.tensor([[1.0, 2, 3]])
     found = {head: commonsense_for(head, torch.zeros(1, 1), inferences, config).tolist() for head in config.heads}
     assert found == {"plain": [[0, 0]], "coffee": [[1, 2]], "xNeed": [[3, 3]], "oReact": [[2, 2]]}
+
+
+def test_the_control_heads_get_topics_or_other_turns_inferences():
+    topics, inferences = torch.randn(50, 1), torch.arange(100.0).view(50, 2)
+    shuffled = commonsense_for("shuffled", topics, inferences, ModelConfig())
+    assert sorted(shuffled.tolist()) == inferences.tolist()
+    assert (shuffled == inferences).all(1).sum() < 5
+    assert commonsense_for("topics-only", topics, inferences, ModelConfig()).equal(torch.cat([topics, topics], 1))
 
 
 def test_only_leading_heads_shape_the_backbone():

@@ -110,6 +110,7 @@ def test_training_refuses_before_it_starts(recipe, trained, tmp_path):
     before = (trained / "model.json").read_text()
     cases = [
         ([corpus(0)], corpus(1), trained, "already holds something"),
+        ([corpus(0)], corpus(1), trained / "model.json" / "m", "Nothing can be written"),
         ([coffee.read("demo")], corpus(1), tmp_path / "m", "never for training"),
         ([coffee.read_text("A: haan")], corpus(1), tmp_path / "m", "fewer than two"),
         ([corpus(0)], coffee.read_text("A: haan"), tmp_path / "m", "no gold labels"),
