@@ -7,9 +7,8 @@ from typer import Argument, Option
 
 import coffee
 from coffee.errors import CoffeeError
-from coffee.paths import home
 from coffee.reproduction.experiments import select
-from coffee.reproduction.record import record_path
+from coffee.reproduction.record import read_records, record_path
 from coffee_cli.console import progress_bars, remark
 from coffee_cli.options import Affect, ConceptNet
 
@@ -26,13 +25,14 @@ def reproduce(
     affect: Affect = None,
 ) -> None:
     """Run the paper's experiments on E-MaSaC, cheapest first. The same command skips or resumes what it began."""
-    folder = out or home() / "reproduction"
+    from analysis.results import own_runs, summarise
+
+    folder = out or own_runs()
     runs = [(e, seed) for e in select(systems or []) for seed in range(seeds or e.seeds)]
     left = [(e, seed) for e, seed in runs if not record_path(folder, e.name, seed).exists()]
     parts = [coffee.read(f"emasac:{split}") for split in ("train", "val", "test")]
     remark(f"{len(runs) - len(left)} of {len(runs)} runs are finished already.")
 
-    from analysis.results.summary import summarise
     from coffee.reproduction.running import Splits, run
     from coffee.training.loop import team
     from coffee.training.train import Materials
@@ -49,7 +49,7 @@ def reproduce(
         else:
             if team().is_main_process:
                 summarise(folder, splits.test)
-    if team().is_main_process and len(failed) < len(runs):
+    if team().is_main_process and read_records(folder):
         summarise(folder, splits.test)
         remark(f"See the results with `coffee results --from {folder}`.")
     if failed:

@@ -15,6 +15,7 @@ from analysis import scores
 from analysis.export import read_rows
 from analysis.results.systems import COMPARISONS, MAIN
 from coffee.corpus import Corpus, fingerprint
+from coffee.drafts import drafted
 from coffee.errors import CoffeeError
 from coffee.reproduction.record import Record, read_records, record_path
 
@@ -85,9 +86,8 @@ def summarise(folder: Path, test: Corpus) -> None:
         "t_test_p": _t_test(*(measured[system] for system in MAIN)) if measured.keys() >= {*MAIN} else None,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    draft = (folder / SUMMARY).with_suffix(".draft")
-    draft.write_text(json.dumps(summary) + "\n", encoding="utf-8")
-    draft.replace(folder / SUMMARY)
+    with drafted(folder / SUMMARY) as draft:
+        draft.write_text(json.dumps(summary) + "\n", encoding="utf-8")
 
 
 def _measure(table: pd.DataFrame, runs: Mapping[str, Record], labels: list[str]) -> Measurement:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from coffee.drafts import drafted
 from coffee.errors import CoffeeError
 
 VERSION = 1
@@ -34,9 +35,8 @@ class Record:
     def write(self, folder: Path) -> None:
         path = record_path(folder, self.experiment, self.seed)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1) + "\n", encoding="utf-8")
-        draft.replace(path)
+        with drafted(path) as draft:
+            draft.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1) + "\n", encoding="utf-8")
 
 
 def record_path(folder: Path, experiment: str, seed: int) -> Path:
