@@ -46,7 +46,7 @@ def read_atomic(path: Path) -> pd.DataFrame:
     return triples.assign(tail=tail)[tail.str.fullmatch("[a-z ]+") & (tail != "none")]
 
 
-def train_knowledge(triples: pd.DataFrame, progress: Progress, epochs: int = 8) -> BundledSource:
+def train_knowledge(triples: pd.DataFrame, progress: Progress) -> BundledSource:
     torch.manual_seed(0)
     encoder = SentenceEncoder()
     tails = [ids[1:-1] for ids in encoder.pieces(triples["tail"].tolist())]
@@ -69,7 +69,8 @@ def train_knowledge(triples: pd.DataFrame, progress: Progress, epochs: int = 8) 
     shares = torch.tensor([0.45, 0.25, 0.25, 0.05])
 
     generator = Generator(torch.tensor(piece_ids), encoder.width)
-    generator.symbol.weight.data = encoder.transformer.get_input_embeddings().weight[generator.piece_ids].clone()
+    # The encoder may be on a GPU, and the generator learns on the CPU.
+    generator.symbol.weight.data = encoder.transformer.get_input_embeddings().weight.cpu()[generator.piece_ids]
 
     def loss(batch: Tensor) -> Tensor:
         form = shares.multinomial(len(batch), replacement=True)
@@ -77,7 +78,7 @@ def train_knowledge(triples: pd.DataFrame, progress: Progress, epochs: int = 8) 
             queries = generator.query(vectors[form, event_of[batch]], relation_of[batch])
             return -generator.log_probability(queries, targets[batch]).mean()
 
-    minimise(generator, loss, examples=len(targets), epochs=epochs, batch=256, rate=2e-3, progress=progress)
+    minimise(generator, loss, examples=len(targets), epochs=8, batch=256, rate=2e-3, progress=progress)
     return BundledSource(encoder, generator)
 
 
