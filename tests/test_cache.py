@@ -7,6 +7,8 @@ import pytest
 
 from coffee import read_text
 from coffee.cache import Results
+from coffee.model.card import CARD, WEIGHTS
+from coffee.paths import SHIPPED_MODEL
 
 
 @pytest.fixture
@@ -25,6 +27,20 @@ def test_files_that_were_cut_short_are_computed_again(results, kept):
     assert results.vectors("fused").sum() == 64
     assert results.table()["text"].tolist() == ["haan"]
     assert {path: path.read_bytes() for path in results.folder.iterdir()} == whole
+
+
+def test_a_model_gets_results_of_its_own_if_its_card_or_weights_differ(tmp_path):
+    def key(name, card, weights):
+        (folder := tmp_path / name).mkdir()
+        (folder / CARD).write_bytes(card)
+        (folder / WEIGHTS).write_bytes(weights)
+        return Results(read_text("haan"), None, folder).key
+
+    card = (SHIPPED_MODEL / CARD).read_bytes()
+    first = key("first", card, b"1")
+    assert key("copy", card, b"1") == first
+    assert key("retrained", card, b"2") != first
+    assert key("edited", card + b"\n", b"1") != first
 
 
 def test_windows_maps_no_file_since_it_could_not_be_deleted(results, monkeypatch):

@@ -29,6 +29,11 @@ def test_marked_words_keep_the_text_as_typed_and_carry_glosses():
     assert [attributes["data-hint"] for _, attributes in parsed.tags] == ["name", "Hindi: fear", "English"]
 
 
+def test_a_corrected_gloss_stays_inside_its_attribute():
+    parsed = Parsed(marked_words(table_of(["darr"]).assign(glosses=[[NASTY]]).iloc[0]))
+    assert parsed.tags == [("span", {"class": "word hi", "data-hint": f"Hindi: {NASTY}"})]
+
+
 def test_every_field_stays_text():
     fields = dict.fromkeys(["speaker", "gold", "tag", "note", "corrected"], NASTY)
     table = table_of([NASTY] * 2, **fields).assign(xWant=[[NASTY] * 3] * 2)

@@ -46,6 +46,11 @@ def test_an_example_comes_with_earlier_turns_that_the_filter_leaves_out():
     assert "Anu office late" in text_of(table, Filter(speaker="Dev"))
 
 
+def test_a_name_in_the_filter_stays_text():
+    name = "<img src=x onerror=alert(1)>"
+    assert f"Filter: Speaker: {name}." in text_of(table_of(["ghar"], speaker=name), Filter(speaker=name))
+
+
 def test_notes_are_counted():
     table = notes.attach(table_of(["ghar", "darr"]))
     notes.save_note(table.iloc[0], notes.Note(), notes.Note(tag="sarcasm"))
