@@ -18,7 +18,7 @@ from coffee.predictor import Model
 from coffee.progress import Progress
 from coffee.table import SYSTEMS, probabilities
 
-REMIXES = 2
+REMIXES = 1
 
 
 def with_remixes(corpora: Sequence[Corpus]) -> Corpus:
