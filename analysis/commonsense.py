@@ -66,8 +66,8 @@ def with_labels(inferences: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
     joined = inferences.join(labels.dropna().rename("label"), how="inner")
     if len(joined) < FEWEST or joined["label"].nunique() < 2:
         raise CoffeeError(
-            f"Comparing inferences with emotions needs {FEWEST} utterances with topics and two emotions among them, "
-            f"and here there are {len(joined)} with {joined['label'].nunique()}: "
+            f"Comparing inferences with emotions needs {FEWEST} utterances with topics (here {len(joined)}) "
+            f"and two emotions among them (here {joined['label'].nunique()}): "
             "widen the filter or open a larger corpus."
         )
     return joined

@@ -15,7 +15,7 @@ from coffee.knowledge.relations import RELATIONS, Inference
 from coffee.language.tokens import Token
 from coffee.names import BUNDLED, LEXICON, downloads
 from coffee.progress import Progress
-from coffee.table import relations_of
+from coffee.table import probabilities, relations_of
 
 if TYPE_CHECKING:
     from coffee.knowledge.pipeline import KnowledgePipeline
@@ -49,6 +49,7 @@ def example_of(table: pd.DataFrame) -> int:
         first["glosses"].map(lambda glosses: all(glosses[:-1])),  # The last token is mostly punctuation.
         first["coffee"] != "neutral",
         first["coffee"] == first["gold"],
+        probabilities(first, "coffee").max(axis=1),  # Less than a whole point, so it settles ties.
         *(~answers.isin(answers.mode()) for answers in best),
     ]
     return int(first.index[int(np.argmax(np.sum(merits, axis=0)))])
@@ -82,9 +83,10 @@ def stored_reading(results: Results, at: int) -> Reading | None:
 
 def word_steps(reading: Reading) -> pd.DataFrame:
     """A row a token: the `word` as typed, and what each of `STEPS` made of it."""
+    asked = [token.topic if token.topic in reading.topics else "" for token in reading.tokens]
     rows = [
-        (t.text, LANGUAGE_NAMES[t.language], t.devanagari or "", _cleaning(t), t.english or "", t.topic or "")
-        for t in reading.tokens
+        (t.text, LANGUAGE_NAMES[t.language], t.devanagari or "", _cleaning(t), t.english or "", topic)
+        for t, topic in zip(reading.tokens, asked, strict=True)
     ]
     return pd.DataFrame(rows, columns=["word", *STEPS])
 

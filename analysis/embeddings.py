@@ -6,17 +6,33 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.caveats import turn_context
 from analysis.embeddings_pca import SAMPLE, Projection, require, seeded_sample
 from analysis.embeddings_triples import TRIPLES, triple_vectors
 from analysis.features import values
 from coffee.cache import SPACES, Results
+from coffee.model.config import ModelConfig
 from coffee.progress import Progress, silent
 
 FEWEST_FOR_UMAP = 30
 MOST_SPEAKERS = 7
 OTHERS = "(others)"
 
+_WIDEST_GAP = 1.0
+"""In UMAP's units, in which neighbours lie within about one of each other."""
 _FITTING = Lock()  # Two UMAP fits at once can end the process.
+
+
+def spaces(config: ModelConfig) -> dict[str, str]:
+    """Those of `SPACES` that a model with a backbone has, each with what it holds."""
+    found = {
+        "pretrained": "Each utterance alone, as the backbone read it before it learnt emotions.",
+        "fine-tuned": f"Each utterance {turn_context(config)}, as the backbone reads it after learning emotions.",
+        "fused": "Each utterance after its dialogue and its commonsense have been mixed in.",
+    }
+    if config.architecture == "ket":
+        del found["pretrained"]
+    return found
 
 
 def stored_umap(results: Results, space: str, dimensions: int) -> Projection | None:
@@ -79,7 +95,12 @@ def _groups(rows: pd.DataFrame, colouring: str, system: str) -> pd.Series:
 
 
 def _umap_projection(coordinates: NDArray[np.float32]) -> Projection:
-    return Projection(coordinates, tuple(f"UMAP {n + 1}" for n in range(coordinates.shape[1])))
+    """With empty stretches of each axis shortened: UMAP puts an island at any distance, which crushes the rest."""
+    closed, placed = np.array(coordinates), np.flatnonzero(~np.isnan(coordinates[:, 0]))
+    for axis in closed.T:
+        order = placed[axis[placed].argsort()]
+        axis[order] = np.diff(axis[order], prepend=axis[order[0]]).clip(max=_WIDEST_GAP).cumsum()
+    return Projection(closed, tuple(f"UMAP {n + 1}" for n in range(closed.shape[1])))
 
 
 def _umap_name(space: str, dimensions: int) -> str:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.caveats import BACKBONE_READS
+from analysis.caveats import backbone_reads
 from analysis.embeddings_pca import pca
 from coffee.cache import Results
 from coffee.corpus import Turn
 from coffee.errors import CoffeeError
+from coffee.model.config import ModelConfig
 
 Triples = tuple[tuple[str, ...], ...]
 
@@ -98,6 +99,6 @@ def distance_sentence(distances: pd.DataFrame, sentences: int) -> str:
     )
 
 
-def input_sentence(text_form: str) -> str:
-    owed = " Some of the closeness may be owed to that English." * (text_form != "text")
-    return f"Before and after fine-tuning alike, the backbone reads {BACKBONE_READS[text_form]}.{owed}"
+def input_sentence(config: ModelConfig) -> str:
+    owed = " Some of the closeness may be owed to that English." * (config.text_form != "text")
+    return f"Before and after fine-tuning alike, the backbone reads {backbone_reads(config, in_dialogue=False)}.{owed}"

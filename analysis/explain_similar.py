@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 SPACE = "fine-tuned"
-"""It holds each utterance alone, whatever came before it."""
+"""In the default model it holds each utterance alone, whatever came before it."""
 
 _PART = 4096
 """Rows that are widened from half precision together."""

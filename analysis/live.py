@@ -55,11 +55,12 @@ def pasted(text: str) -> Turns:
     return turns
 
 
-def answered(turns: Sequence[Turn], table: pd.DataFrame) -> pd.DataFrame:
-    """The first rows of one dialogue's table that hold for these turns, since no answer depends on a later turn."""
+def answered(turns: Sequence[Turn], table: pd.DataFrame, sees_later: bool = False) -> pd.DataFrame:
+    """The first rows of one dialogue's table that hold for these turns. If the model sees later turns, all or none."""
     said = zip(turns, table["speaker"].tolist(), table["text"].tolist(), strict=False)
     same = [(turn.speaker, turn.text) == (speaker, text) for turn, speaker, text in said]
-    return table.iloc[: [*same, False].index(False)]
+    kept = [*same, False].index(False)
+    return table.iloc[: 0 if sees_later and not kept == len(turns) == len(table) else kept]
 
 
 def _typed_turn(line: str, turns: Turns) -> Turn:

@@ -6,7 +6,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,18 @@ from coffee.errors import CoffeeError
 from coffee.table import SYSTEMS
 
 PUBLIC_LABELS = "E-MaSaC's labels are public, so an LLM may have seen them in training."
+SMALL_MODEL = "The shipped run is of a small local model, and says nothing about ChatGPT. Its replies are not kept."
 LENGTHS = {"1": 1, "2–3": 3, "4–6": 6, "7–10": 10, "11 or more": np.inf}
 """Bands of how many utterances the LLM saw, each with its upper end."""
 _SHORT = 3  # Section 6.6 says that ChatGPT falters past three utterances.
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    system: str
+    title: str
+    weighted_f1: float
+    words: str
 
 
 def titles(runs: Sequence[Run]) -> dict[str, str]:
@@ -73,7 +82,8 @@ def coverage(table: pd.DataFrame, rows: pd.DataFrame, runs: Sequence[Run]) -> st
     for run in runs:
         if run.seed is not None and choose(table, sample=len(rows), seed=run.seed).index.equals(rows.index):
             return f"A random sample of {share} (seed {run.seed})."
-    return f"{share}, not a random sample: the results describe only these."
+    shared = " They are those that every chosen run answered." * (len(runs) > 1)
+    return f"{share}, not a random sample: the results describe only these.{shared}"
 
 
 def beside(rows: pd.DataFrame, runs: Sequence[Run], named: dict[str, str]) -> pd.DataFrame:
@@ -96,6 +106,25 @@ def scoreboard(rows: pd.DataFrame, runs: Sequence[Run]) -> pd.DataFrame:
     named = titles(runs)
     scored = [{"title": title, **asdict(scores.score(rows, system))} for system, title in named.items()]
     return pd.DataFrame(scored, pd.Index(list(named), name="system"))
+
+
+def headlines(rows: pd.DataFrame, runs: Sequence[Run], named: dict[str, str]) -> list[Headline]:
+    """Each system's score, and for an LLM how it fares against COFFEE."""
+    found = []
+    for system in (*SYSTEMS, *(run.column for run in runs)):
+        score = scores.score(rows, system)
+        words = "Weighted F1" + (" ({:.2f} to {:.2f})".format(*score.interval) if score.interval else "")
+        if system not in SYSTEMS:
+            words += f". {scores.compare(rows, 'coffee', system, 'Against COFFEE it').sentence}."
+        found.append(Headline(system, named[system], score.weighted_f1, words))
+    return found
+
+
+def right_by_dialogue(rows: pd.DataFrame, runs: Sequence[Run]) -> pd.DataFrame:
+    """By dialogue: `n` utterances with a gold label, and how many of them each system got right."""
+    systems = (*SYSTEMS, *(run.column for run in runs))
+    marks = pd.DataFrame({"n": rows["gold"].notna()} | {system: scores.is_right(rows, system) for system in systems})
+    return marks.groupby(rows["dialogue"], sort=False).sum()
 
 
 def differences(rows: pd.DataFrame, runs: Sequence[Run]) -> pd.DataFrame:

@@ -38,6 +38,10 @@ def choose(
     return rows
 
 
+def last_turns(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.drop_duplicates("dialogue", keep="last")
+
+
 def seed_of(rows: pd.DataFrame) -> int | None:
     """None unless `choose` drew these rows at random."""
     return rows.attrs.get("seed")

@@ -6,11 +6,12 @@ from analysis import commonsense
 from analysis.commonsense_steps import Source
 from analysis.escaping import as_markdown
 from analysis.figures.commonsense import association_figure, information_figure
+from coffee.errors import CoffeeError
 from coffee.knowledge.relations import RELATIONS
 from dashboard import jobs
 from dashboard.parts.figure import Point, figure
 from dashboard.parts.heading import heading
-from dashboard.parts.messages import need_rows
+from dashboard.parts.messages import need_rows, stop_with
 from dashboard.parts.one_reading import one_reading
 from dashboard.parts.reading import STYLE
 from dashboard.parts.table import table
@@ -42,7 +43,10 @@ def across_the_corpus(view: View) -> None:
         if (inferences := outcome_of(job)) is None:
             return
     column = commonsense.label_column(view.table)
-    labelled = commonsense.with_labels(inferences, view.rows[column])
+    try:
+        labelled = commonsense.with_labels(inferences, view.rows[column])
+    except CoffeeError as too_few:
+        stop_with(as_markdown(too_few))
     information = commonsense.relation_information(labelled)
     st.markdown(f"**{commonsense.information_sentence(information)}**")
     labels = "gold labels" if column == "gold" else "those predicted without commonsense, for want of gold labels"

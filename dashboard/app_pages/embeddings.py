@@ -5,11 +5,11 @@ import streamlit as st
 
 from analysis import embeddings
 from analysis import embeddings_triples as triples
+from analysis.caveats import NO_BACKBONE, has_backbone
 from analysis.embeddings_pca import FEWEST_FOR_PCA, Projection, pca
 from analysis.escaping import as_markdown
 from analysis.figures.embeddings import map_figure, triples_figure
 from analysis.palette import SYSTEM_NAMES
-from coffee.cache import SPACES
 from dashboard import jobs
 from dashboard.parts.figure import figure
 from dashboard.parts.heading import heading
@@ -19,14 +19,9 @@ from dashboard.parts.utterance_list import utterance_list
 from dashboard.parts.waiting import outcome_of
 from dashboard.view import View, current_view
 
-SPACE_WORDS = {
-    "pretrained": "Each utterance alone, as the backbone read it before it learnt emotions.",
-    "fine-tuned": "Each utterance alone, as the backbone reads it after learning emotions.",
-    "fused": "Each utterance after its dialogue and its commonsense have been mixed in.",
-}
 METHODS = (
     "PCA shows the directions in which the vectors differ most. UMAP keeps near neighbours together: "
-    "the sizes of its clusters and the gaps between them mean little."
+    "the sizes of its clusters and the gaps between them mean little, so wide gaps are drawn shorter."
 )
 DISTANCES = (
     "Measured between the whole vectors, not on the map. 100% would mean that a translation is no nearer than another "
@@ -59,10 +54,11 @@ def corpus_map(view: View) -> None:
     need_rows(view.rows)
     if len(view.table) < FEWEST_FOR_PCA:
         stop_with(f"A map needs at least {FEWEST_FOR_PCA} utterances: choose a larger corpus.")
-    colourings = embeddings.colourings(view.table)
+    colourings, spaces = embeddings.colourings(view.table), embeddings.spaces(view.card.config)
     with st.container(horizontal=True, gap="medium"):
-        space = pick("Vectors", list(SPACES), "fine-tuned", "  \n".join(f"**{s}**: {SPACE_WORDS[s]}" for s in SPACES))
-        method = pick("Method", ["PCA", "UMAP"], "PCA", METHODS)
+        space = pick("Vectors", list(spaces), "fine-tuned", "  \n".join(f"**{s}**: {spaces[s]}" for s in spaces))
+        few = len(view.table) < embeddings.FEWEST_FOR_UMAP
+        method = "PCA" if few else pick("Method", ["PCA", "UMAP"], "PCA", METHODS)
         dimensions = int(pick("View", ["2D", "3D"], "2D")[0])
         whose = f"Predictions and errors are those {SYSTEM_NAMES[view.system].lower()}."
         colouring = pick("Colour by", colourings, colourings[0], whose)
@@ -73,7 +69,7 @@ def corpus_map(view: View) -> None:
     with st.container(gap=None):
         sample = f", a seeded sample of {len(view.rows):,}" * (len(points) < len(view.rows))
         how = "Draw around points to list them." if dimensions == 2 else "Drag to turn the map; the lasso is in 2D."
-        st.caption(f"{SPACE_WORDS[space]} {how} n = {len(points):,}{sample}.")
+        st.caption(f"{spaces[space]} {how} n = {len(points):,}{sample}.")
         drawing, alt = map_figure(points, projection, colouring), f"A map of the utterances by {colouring}"
         chosen = figure(drawing, key="map", alt=alt, select="lasso" if dimensions == 2 else None)
     if indices := points.index.intersection([point["customdata"][0] for point in chosen]).sort_values().tolist():
@@ -96,6 +92,8 @@ def edited_triples() -> pd.DataFrame:
 
 
 def three_forms(view: View) -> None:
+    if "pretrained" not in embeddings.spaces(view.card.config):
+        stop_with("This model has no pretrained backbone to compare with: choose another model in the sidebar.")
     above, results = st.container(gap="xsmall"), view.results
     edited = edited_triples()
     with above:
@@ -108,7 +106,7 @@ def three_forms(view: View) -> None:
                 return
         distances = triples.relative_distances(vectors)
         st.markdown(f"**{triples.distance_sentence(distances, len(typed))}**", help=DISTANCES)
-        st.caption(triples.input_sentence(view.card.config.text_form))
+        st.caption(triples.input_sentence(view.card.config))
         alt = "Each sentence in English, Hindi and mixed form, before and after fine-tuning"
         figure(triples_figure(triples.triple_points(typed, vectors)), key="three-forms", alt=alt)
     st.caption("How far apart two forms of one sentence lie, where 100% is as far as two different sentences.")
@@ -118,6 +116,8 @@ def three_forms(view: View) -> None:
 
 heading("Embeddings", "Where the model puts utterances, before and after fine-tuning.")
 view = current_view()
+if not has_backbone(view.card.config):
+    stop_with(f"{NO_BACKBONE} Choose another model in the sidebar.")
 whole, forms = st.tabs(["Map of the corpus", "One sentence, three ways"], key="part", bind="query-params")
 if whole.open:
     with whole:

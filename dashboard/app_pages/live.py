@@ -5,7 +5,7 @@ import streamlit as st
 
 from analysis import stored
 from analysis.card import inferences_html
-from analysis.caveats import BACKBONE_READS
+from analysis.caveats import backbone_reads, has_backbone, model_caveats
 from analysis.escaping import as_html
 from analysis.figures.timeline import timeline_figure
 from coffee.model.card import Card
@@ -52,7 +52,11 @@ def timeline(chat: Chat, answered: pd.DataFrame) -> None:
 
 def caveats() -> None:
     folder = chosen_model_folder()
-    st.caption(f"The backbone reads {BACKBONE_READS[Card.read(folder).config.text_form]}.")
+    config = Card.read(folder).config
+    if has_backbone(config):
+        st.caption(f"The backbone reads {backbone_reads(config)}.")
+    for caveat in model_caveats(config):
+        st.caption(caveat)
     if folder == SHIPPED_MODEL:
         st.caption(f"**On E-MaSaC's test set.** {stored.read().evaluation['difference']['sentence']}.")
 

@@ -4,15 +4,21 @@ from pathlib import Path
 
 import streamlit as st
 
+from analysis.llm import stored
 from analysis.llm.runs import list_runs
+from dashboard.choice import chosen
+from dashboard.corpora import scores_only
 from dashboard.parts.heading import heading
 from dashboard.parts.llm_asking import ask_form, sending
-from dashboard.parts.llm_results import run_results
+from dashboard.parts.llm_results import run_results, stored_results
 from dashboard.parts.llm_state import ASK, RESULTS, SIDE, corpus_key
 from dashboard.view import current_view
 
 st.html(Path(__file__).parents[1] / "parts" / "llm.css")
 heading("LLM", "How a general chat model does on the same utterances, with no training for the task.")
+if scores_only(chosen().corpus) and (scores := stored.read()):
+    stored_results(scores)
+    st.stop()
 view = current_view()
 runs = list_runs(view.results.corpus_fingerprint)
 

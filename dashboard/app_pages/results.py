@@ -96,7 +96,7 @@ def beside_the_paper(key: str, names: Sequence[str], about: str) -> None:
     st.caption("  \n".join(notes))
 
 
-with heading("Results", "The paper's experiments as we measured them, beside its figures."):
+with heading("Results", "The paper's experiments on E-MaSaC as we measured them, beside its figures."):
     whose = has_own_runs() and st.segmented_control(
         "Runs",
         [SHIPPED, YOURS],

@@ -10,9 +10,11 @@ import pandas as pd
 import streamlit as st
 
 from analysis import live
+from analysis.caveats import sees_later_turns
 from analysis.live import Turns
 from coffee.cache import Results, model_fingerprint
 from coffee.corpus import Corpus, Dialogue, Turn, read
+from coffee.model.card import Card
 from coffee.progress import silent
 from dashboard import jobs
 from dashboard.choice import chosen_model_folder
@@ -74,7 +76,8 @@ def answers(chat: Chat) -> pd.DataFrame:
     tables = [chat.tables[key]] if key in chat.tables else []
     if chat.sample and (stored := _stored_samples(key, folder)):
         tables.append(stored[live.samples()[chat.sample].id])
-    known = max((live.answered(chat.turns, table) for table in tables), key=len, default=pd.DataFrame())
+    later = sees_later_turns(Card.read(folder).config)
+    known = max((live.answered(chat.turns, table, later) for table in tables), key=len, default=pd.DataFrame())
     if len(known) < len(chat.turns) and (job := started_model_job(folder)) and job.succeeded:
         known = chat.tables[key] = job.result().table(_corpus(chat.turns))
     return known

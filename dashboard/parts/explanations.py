@@ -9,12 +9,14 @@ import streamlit as st
 
 from analysis import explain
 from analysis.card import marked_words, verdicts_html
+from analysis.caveats import NO_BACKBONE, has_backbone, sees_later_turns, turn_context
 from analysis.escaping import as_html, as_markdown
 from analysis.explain_similar import SPACE, most_similar
 from analysis.figures.removals import removals_figure
 from coffee.corpus import Turn
 from coffee.knowledge.reading import MAX_CHARACTERS
 from coffee.knowledge.relations import RELATIONS
+from coffee.model.config import ModelConfig
 from dashboard import jobs
 from dashboard.parts.figure import figure
 from dashboard.parts.odds import odds_html
@@ -36,7 +38,7 @@ def what_moved_it(turns: Sequence[Turn]) -> None:
     st.markdown(as_markdown(explain.removal_sentence(effects)), help=_METHOD)
     if len(effects):
         figure(removals_figure(effects), key="what-moved-it", alt="What each word and earlier turn adds to the answer")
-    _note_on_context(turns)
+    _note_on_context(turns, model.config)
 
 
 def try_a_change(turns: Sequence[Turn], visit: str) -> None:
@@ -56,11 +58,14 @@ def try_a_change(turns: Sequence[Turn], visit: str) -> None:
         both = explain.predict_instead(model, turns, explain.with_inferences(reading, edits))
         st.html(odds_html(both.iloc[1], before=both.iloc[0]))
         st.caption("Press Enter to predict again. ▲ and ▼ are points against the original. Nothing is saved.")
-    _note_on_context(turns)
+    _note_on_context(turns, model.config)
 
 
 def similar_utterances(view: View, at: int, on_open: Callable[[int], None]) -> None:
-    results = view.results
+    results, config = view.results, view.card.config
+    if not has_backbone(config):
+        st.caption(NO_BACKBONE)
+        return
     job = jobs.start("Reading the vectors", results.key, lambda job: results.vectors(SPACE, job), keep=2)
     if (vectors := outcome_of(job)) is None:
         return
@@ -69,7 +74,8 @@ def similar_utterances(view: View, at: int, on_open: Callable[[int], None]) -> N
         st.caption("The corpus has no other utterance.")
         return
     with st.container(gap="xsmall", key="similar"):
-        st.caption("The nearest in the whole corpus, by the cosine of the model's vectors for the utterances alone.")
+        read = f"the utterances {turn_context(config)}"
+        st.caption(f"The nearest in the whole corpus, by the cosine of the model's vectors for {read}.")
         for other, similarity in zip(nearest.index.tolist(), nearest.tolist(), strict=True):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center", border=True):
                 st.html(_brief(view.table.iloc[other], similarity))
@@ -90,6 +96,8 @@ def _list_input(label: str, items: Sequence[str], visit: str, source: object) ->
     return list(items) if text == shown else list(dict.fromkeys(filter(None, map(str.strip, text.split(";")))))
 
 
-def _note_on_context(turns: Sequence[Turn]) -> None:
+def _note_on_context(turns: Sequence[Turn], config: ModelConfig) -> None:
+    if sees_later_turns(config):
+        st.caption("This leaves out the later turns, which the model read for the card, so the two may differ.")
     if len(turns) > explain.CONTEXT + 1:
         st.caption(f"This reads only {explain.CONTEXT} earlier turns, so it may differ a little from the card.")

@@ -11,8 +11,10 @@ from analysis.llm.cache import digest
 from analysis.llm.local import DEFAULT_LOCAL_MODEL, LocalModel
 from analysis.llm.prompt import MAX_CONTEXT, PAPER_TEMPLATE, PLACEHOLDER, Prompt
 from analysis.llm.runs import Run, list_runs
-from analysis.llm.selection import choose, openings_of
+from analysis.llm.selection import choose, last_turns, openings_of
 from analysis.llm.server import Server, environment_has_key
+from analysis.readable import counted
+from analysis.scores import FEWEST_DIALOGUES
 from coffee.errors import CoffeeError
 from dashboard import jobs
 from dashboard.models import loaded_model
@@ -93,9 +95,20 @@ def _rows(view: View) -> pd.DataFrame:
         openings, key = view.of_table(openings_of), corpus_key(view, "dialogues")
         st.session_state.setdefault(key, [next(iter(openings))])
         picked = st.multiselect(
-            "Dialogues", openings, format_func=openings.__getitem__, key=key, persist_state="session", select_all=False
+            "Dialogues",
+            openings,
+            format_func=openings.__getitem__,
+            key=key,
+            persist_state="session",
+            select_all=False,
+            wrap=True,
         )
-        return choose(view.table, dialogues=picked)
+        last = st.checkbox("Only the last utterance of each", key="llm-last", persist_state="session")
+        rows = choose(view.table, dialogues=picked)
+        rows = last_turns(rows) if last else rows
+        few = f" Intervals need {FEWEST_DIALOGUES} dialogues." * (len(picked) < FEWEST_DIALOGUES)
+        st.caption(f"{counted(len(picked), 'dialogue')}: {counted(len(rows), 'utterance')}, a prompt each.{few}")
+        return rows
     if kind == "The filtered slice":
         st.caption(f"{len(view.rows):,} of {len(view.table):,} utterances pass the sidebar's filter.")
         return choose(view.rows)

@@ -37,9 +37,13 @@ def paste_form(view: View, rows: pd.DataFrame, prompt: Prompt, runs: Sequence[Ru
     with st.form(f"{key}-{place}", clear_on_submit=True, border=False):
         reply = st.text_area("Its reply", height=68, placeholder="Paste the reply here")
         with st.container(horizontal=True, vertical_alignment="center"):
-            recorded = st.form_submit_button("Record the reply", type="primary", icon=":material/content_paste:")
+            recorded = st.form_submit_button(
+                "Record the reply", type="primary" if waiting else "secondary", icon=":material/content_paste:"
+            )
             if answers:
-                st.form_submit_button("See the results", on_click=show_run, args=(view, run))
+                st.form_submit_button(
+                    "See the results", type="secondary" if waiting else "primary", on_click=show_run, args=(view, run)
+                )
             st.caption(f"{len(turns) - len(waiting):,} of {len(turns):,} recorded", width="stretch")
     if earlier := answers.get(turns[place - 1]):
         st.caption(f"Recorded as **{as_markdown(earlier.label or earlier.outcome)}**. Another reply replaces it.")

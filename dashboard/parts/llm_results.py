@@ -13,8 +13,9 @@ from analysis.figures.llm import length_figure
 from analysis.llm import results
 from analysis.llm.replies import FAILURES
 from analysis.llm.runs import Run, delete_run
+from analysis.llm.selection import openings_of
+from analysis.llm.stored import StoredScores
 from analysis.stored import commonest_cells
-from coffee.table import SYSTEMS
 from dashboard.parts.figure import Point, figure
 from dashboard.parts.llm_answers import Compared, answer_list
 from dashboard.parts.llm_state import RUNS, corpus_key
@@ -28,8 +29,8 @@ _METHOD = (
 )
 _CARD_WIDTHS = {"plain": 260, "coffee": 200}
 _NUMBERS = {
-    name: st.column_config.NumberColumn(format="%+.3f" if name == "F1 difference" else "%.3f")
-    for name in ("Weighted F1", "F1 difference", "From", "To", "Macro F1", "Accuracy", "p")
+    name: st.column_config.NumberColumn(format={"F1 difference": "%+.3f", "p": "%.4f"}.get(name, "%.3f"))
+    for name in ("Weighted F1", "F1 difference", "95% from", "95% to", "Macro F1", "Accuracy", "p")
 }
 
 
@@ -42,13 +43,14 @@ def run_results(view: View, saved: Sequence[Run], bar: DeltaGenerator) -> None:
     compared = Compared(view, runs, results.side_by_side(view.rows, runs), titles)
     remarks = [results.coverage(view.table, compared.rows, runs)]
     remarks += [results.PUBLIC_LABELS] * view.corpus_id.startswith("emasac:")
-    remarks += ["A shipped run keeps its labels but not its replies."] * any(run.shipped for run in runs)
+    remarks += [results.SMALL_MODEL] * any(run.shipped for run in runs)
     if compared.rows["gold"].notna().any():
-        _headline(compared)
+        _headline(results.headlines(compared.rows, runs, titles))
     st.caption(" ".join(remarks))
 
     panels = {
         "Turn by turn": _turns,
+        "By dialogue": _dialogues,
         "Scores": _scores,
         "Replies": _replies,
         "Confusions": _confusions,
@@ -59,6 +61,18 @@ def run_results(view: View, saved: Sequence[Run], bar: DeltaGenerator) -> None:
         if tab.open:
             with tab:
                 panel(compared)
+
+
+def stored_results(stored: StoredScores) -> None:
+    _headline(stored.headlines)
+    st.caption(f"{stored.coverage} {results.PUBLIC_LABELS} {results.SMALL_MODEL}")
+    drawing, words = st.columns([3, 2], gap="medium")
+    with drawing:
+        marked = commonest_cells(stored.matrix)[0]
+        figure(matrix_figure(stored.matrix, marked), key="llm-matrix", alt="The LLM's confusion matrix")
+    words.caption("The LLM's confusions. Shade is the share of the gold row, and the commonest is framed.")
+    words.markdown(f"**Context length.** {stored.fading}")
+    words.info("To read these utterances or ask an LLM, get E-MaSaC in the sidebar, or choose another corpus.")
 
 
 def _choose_runs(view: View, saved: Sequence[Run], titles: dict[str, str]) -> list[Run]:
@@ -87,17 +101,12 @@ def _choose_runs(view: View, saved: Sequence[Run], titles: dict[str, str]) -> li
     return runs
 
 
-def _headline(compared: Compared) -> None:
-    board = results.scoreboard(compared.rows, compared.runs)
+def _headline(headlines: Sequence[results.Headline]) -> None:
     with st.container(horizontal=True, gap="xsmall", key="llm-headline"):
-        for system, score, ends in zip(board.index, board["weighted_f1"], board["interval"], strict=True):
-            title = as_markdown(compared.titles[system])
-            with st.container(border=True, gap=None, width=_CARD_WIDTHS.get(system, "stretch"), height="stretch"):
-                st.markdown(f"{title}: **{score:.3f}**", help=_METHOD)
-                words = f"Weighted F1 ({ends[0]:.2f} to {ends[1]:.2f})" if ends else "Weighted F1"
-                if system not in SYSTEMS:
-                    words += f". {scores.compare(compared.rows, 'coffee', system, 'Against COFFEE it').sentence}."
-                st.caption(words)
+        for line in headlines:
+            with st.container(border=True, gap=None, width=_CARD_WIDTHS.get(line.system, "stretch"), height="stretch"):
+                st.markdown(f"{as_markdown(line.title)}: **{line.weighted_f1:.3f}**", help=_METHOD)
+                st.caption(line.words)
 
 
 def _one_run(compared: Compared) -> Run:
@@ -113,6 +122,24 @@ def _turns(compared: Compared) -> None:
         with whole:
             frame = results.beside(compared.rows, compared.runs, compared.titles)
             table(frame, key="llm-answers", alt="Each utterance with gold and every system's label")
+
+
+def _dialogues(compared: Compared) -> None:
+    openings, right = compared.view.of_table(openings_of), results.right_by_dialogue(compared.rows, compared.runs)
+    key = corpus_key(compared.view, "dialogue")
+    if right["n"].any():
+        st.caption("How many utterances each system got right. Click a dialogue to read it below.")
+        shown = right.rename(index=openings, columns=compared.titles).rename_axis("Dialogue")
+        table(
+            shown,
+            key="llm-by-dialogue",
+            alt="Right answers in each dialogue",
+            select=True,
+            on_select=lambda place: st.session_state.update({key: right.index[place]}),
+        )
+    dialogue = st.selectbox("Dialogue", right.index, format_func=openings.__getitem__, key=key, width=520)
+    indices = compared.rows.index[compared.rows["dialogue"] == dialogue]
+    answer_list(compared, indices, key="llm-dialogue", about="of this dialogue")
 
 
 def _scores(compared: Compared) -> None:
@@ -132,13 +159,14 @@ def _scores(compared: Compared) -> None:
 
 def _ends(frame: pd.DataFrame) -> dict[str, pd.Series]:
     ends = pd.DataFrame([ends or (None, None) for ends in frame["interval"]], frame.index, dtype=float)
-    return {"From": ends[0], "To": ends[1]}
+    return {"95% from": ends[0], "95% to": ends[1]}
 
 
 def _replies(compared: Compared) -> None:
     counts = results.reply_counts(compared.rows, compared.runs)
     st.caption("A reply that names no single emotion is counted as what it is, and scored as wrong, never as neutral.")
-    table(counts.rename(compared.titles).rename_axis("LLM"), key="llm-reply-counts", alt="Replies of each kind")
+    if len(compared.runs) > 1:
+        table(counts.rename(compared.titles).rename_axis("LLM"), key="llm-reply-counts", alt="Replies of each kind")
     run = _one_run(compared)
     found = {kind: int(counts[kind][run.column]) for kind in counts.columns}
     kind = _pick("Kind of reply", found, next((kind for kind in FAILURES if found[kind]), "label"))
@@ -187,12 +215,15 @@ def _disagreements(compared: Compared) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         other = st.selectbox("Against", others, format_func=others.__getitem__, key="llm-against", width=260)
         right = results.disagreements(compared.rows, run, other)["right"]
-        groups = {"LLM right": right == "llm", "other right": right == "other", "both wrong": right == "neither"}
-        groups |= {"no gold": right.isna()} if right.isna().any() else {}
-        counts = {name: int(within.sum()) for name, within in groups.items()}
-        name = _pick("Who is right", counts, max(counts, key=counts.__getitem__))
-    about = f"of the {len(right):,} on which they disagree: {name}"
-    answer_list(compared, right.index[groups[name]], key="llm-disagreements", about=about)
+        about, indices = "on which they disagree", right.index
+        if right.notna().any():
+            theirs = "COFFEE right" if other == "coffee" else "other right"
+            groups = {"LLM right": right == "llm", theirs: right == "other", "both wrong": right == "neither"}
+            groups |= {"no gold": right.isna()} if right.isna().any() else {}
+            counts = {name: int(within.sum()) for name, within in groups.items()}
+            name = _pick("Who is right", counts, max(counts, key=counts.__getitem__))
+            about, indices = f"of the {len(right):,} {about}: {name}", indices[groups[name]]
+    answer_list(compared, indices, key="llm-disagreements", about=about)
 
 
 def _lengths(compared: Compared) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from analysis import commonsense_steps as steps
+from analysis.caveats import has_backbone
 from analysis.escaping import as_markdown
 from analysis.export.frames import FrameFormat, encode_frame
 from coffee.corpus import Corpus, Dialogue, Turn
@@ -45,8 +46,9 @@ def one_reading(view: View) -> None:
         if other and (second := other_reading(other, turn)):
             readings[other] = second
         _five_steps(readings, view.card.config.relations)
-    st.subheader("How the model mixed it in", anchor=False)
-    fusion(table, at)
+    if has_backbone(view.card.config):
+        st.subheader("How the model mixed it in", anchor=False)
+        fusion(table, at)
 
 
 def _choose(view: View) -> int:

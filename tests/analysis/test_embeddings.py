@@ -82,6 +82,15 @@ def test_umap_is_fitted_once_on_a_sample_and_keeps_clusters_apart(monkeypatch):
     assert silhouette_score(places[placed], side[placed]) > 0.5
 
 
+def test_a_far_island_is_drawn_nearer_and_the_rest_keeps_its_shape():
+    results, mainland = results_of(60), np.c_[np.arange(58) / 4, np.arange(58) % 2 / 2]
+    results.put("umap-fused-2d", np.r_[[[np.nan, np.nan], [100, -50]], mainland])
+    unplaced, island, *rest = stored_umap(results, "fused", 2).coordinates
+    assert np.isnan(unplaced).all()
+    np.testing.assert_allclose(rest - rest[0], mainland)
+    np.testing.assert_allclose(island - rest[0], [57 / 4 + 1, -1])
+
+
 def test_filtering_leaves_points_where_they_were():
     table = table_of(["a"] * 5, gold=["joy", "neutral", None, "joy", "joy"])
     projection = Projection(np.array([[0, 1], [2, 3], [4, 5], [np.nan] * 2, [8, 9]]), ("a", "b"))

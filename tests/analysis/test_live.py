@@ -83,6 +83,8 @@ def test_answers_hold_up_to_the_first_change():
     assert len(live.answered(TALK[:3], table)) == 3
     assert len(live.answered(live.with_edit(TALK, 2, "Anu", "Sach?"), table)) == 2
     assert len(live.answered(live.with_edit(TALK, 0, "Anu", "Nahi"), table)) == 0
+    changed = TALK, TALK[:3], (*TALK, Turn("Anu", "Le")), live.with_edit(TALK, 3, "Anu", "Sach?")
+    assert [len(live.answered(turns, table, sees_later=True)) for turns in changed] == [4, 0, 0, 0]
 
 
 def test_every_demo_dialogue_has_its_own_title_and_opening():

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 import streamlit as st
+from sklearn.metrics import f1_score
 from streamlit.testing.v1 import AppTest
 
 import coffee
 import dashboard
 from analysis.filter import Filter
-from analysis.llm import runs
+from analysis.llm import runs, stored
 from analysis.llm.asking import pasted_run
 from analysis.llm.prompt import Prompt
 from analysis.llm.results import PUBLIC_LABELS
@@ -18,12 +19,13 @@ from analysis.llm.selection import choose
 from coffee import hub
 from coffee.cache import Results
 from coffee.corpus import emasac, fingerprint
+from coffee.emotions import EMOTIONS
 from dashboard import corpora, jobs
 from dashboard.choice import Choice
 from tests.tables import prediction_table, table_of
 
 DEMO = coffee.read("demo")
-TABS = ["Turn by turn", "Scores", "Replies", "Confusions", "Disagreements", "Context length"]
+TABS = ["Turn by turn", "By dialogue", "Scores", "Replies", "Confusions", "Disagreements", "Context length"]
 
 
 @pytest.fixture
@@ -79,6 +81,41 @@ def test_one_utterance_shows_on_every_tab_or_the_tab_says_what_it_needs(page, go
     app = page(table)
     needing = [name for name in TABS if "needs gold labels" in on_tab(app, name)]
     assert needing == ([] if gold else ["Scores", "Confusions", "Context length"])
+
+
+def test_without_emasac_the_shipped_run_shows_its_stored_scores(page, monkeypatch, tmp_path):
+    monkeypatch.setattr(stored, "SHIPPED_SCORES", tmp_path / "scores.json")
+    table = prediction_table()
+    rows = choose(table, sample=60, seed=2)
+    runs.ship_run(run_on(table, rows, seed=2))
+    stored.write(table, fingerprint(DEMO))
+    shown = words(page(table, choice=Choice("emasac:test", "shipped", Filter())))
+    assert "A random sample of 60" in shown
+    for said in rows["coffee"], ["joy"] * 60:
+        assert f"**{f1_score(rows['gold'], said, average='weighted'):.3f}**" in shown
+    assert stored.read().matrix["joy"].to_dict() == {label: sum(rows["gold"] == label) for label in EMOTIONS}
+
+
+def test_ten_dialogues_can_be_asked_about_by_their_last_utterances(page):
+    app = page(prediction_table(), llm_dialogues=list(map(str, range(10))))
+    assert "10 dialogues: 80 utterances" in words(app)
+    assert "10 dialogues: 10 utterances" in words(app.main.checkbox("llm-last").check().run())
+    app.main.text_area[-1].set_value("Joy")
+    next(button for button in app.main.button if button.label == "Record the reply").click().run()
+    [run] = runs.list_runs(fingerprint(DEMO))
+    assert [(answer.dialogue, answer.turn) for answer in run.answers] == [("0", 7)]
+
+
+def test_right_answers_are_counted_by_dialogue(page):
+    table = prediction_table()
+    runs.save_run(run_on(table, choose(table, dialogues=["2", "11"])))
+    app = page(table)
+    on_tab(app, "By dialogue")
+    expected = [
+        [8, *(sum(rows["gold"] == said) for said in (rows["plain"], rows["coffee"], "joy"))]
+        for rows in (table[table["dialogue"] == name] for name in ("2", "11"))
+    ]
+    assert app.main.dataframe[0].value.to_numpy().tolist() == expected
 
 
 def test_an_empty_filter_says_so(page):
