@@ -67,7 +67,10 @@ def test_a_model_learns_the_labels_of_its_data(trained):
     assert (table["coffee"] == table["gold"]).all()
 
 
-def test_a_killed_run_resumes_to_the_same_weights(recipe, trained, tmp_path, monkeypatch):
+@pytest.mark.parametrize("best", [1, 3], ids=["best before the kill", "best after it"])
+def test_a_killed_run_resumes_to_the_same_weights(best, recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop.Run, "_merit", lambda run, epoch: epoch["epoch"] == best)
+    train([corpus(0)], corpus(1), trained := tmp_path / "whole", recipe)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
 
     def kill(task, done, total):
