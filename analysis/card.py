@@ -5,14 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.escaping import as_html
-from analysis.palette import SYSTEM_NAMES, colour, icon
+from analysis.palette import LANGUAGE_NAMES, SYSTEM_NAMES, colour, icon
 from coffee.emotions import EMOTIONS
 from coffee.knowledge.relations import RELATIONS
 from coffee.table import SYSTEMS
 
 CARD_STYLE = Path(__file__).with_suffix(".css")
 
-_LANGUAGES = {"hi": "Hindi", "en": "English", "name": "name"}
+_LANGUAGES = {code: name for code, name in LANGUAGE_NAMES.items() if code != "other"}
 _GENERIC = "Generic: as likely for any utterance"
 _LONGEST = 2000
 _LONGEST_CONTEXT = 240

@@ -1,6 +1,6 @@
 """Why results may look better or worse than they are."""
 
-from analysis.palette import SYSTEM_NAMES
+from analysis.palette import LANGUAGE_NAMES, SYSTEM_NAMES
 from coffee.corpus import Corpus, fingerprint
 from coffee.model.card import Card
 from coffee.model.config import ModelConfig
@@ -23,7 +23,6 @@ _EARLIER = {
     "ket": "after up to six earlier turns",
 }
 _OWN_KNOWLEDGE = {"ket": "KET draws on ConceptNet", "cosmic": "COSMIC draws on five relations of its own"}
-_LANGUAGES = {"hi": "Hindi", "en": "English"}
 
 
 def caveats(corpus: Corpus, card: Card) -> list[str]:
@@ -55,7 +54,7 @@ def model_caveats(config: ModelConfig) -> list[str]:
     if sees_later_turns(config):
         found.append("It reads later turns too, so a turn's answer can change as the dialogue goes on.")
     if config.without:
-        found.append(f"This model drops {_LANGUAGES[config.without]} words before it reads or infers anything.")
+        found.append(f"This model drops {LANGUAGE_NAMES[config.without]} words before it reads or infers anything.")
     return found
 
 
@@ -76,7 +75,7 @@ def backbone_reads(config: ModelConfig, in_dialogue: bool = True) -> str:
     """Words to follow "the backbone reads"."""
     parts = [_FORMS[config.text_form]]
     if config.without:
-        parts.append(f"less its {_LANGUAGES[config.without]} words")
+        parts.append(f"less its {LANGUAGE_NAMES[config.without]} words")
     if in_dialogue and config.architecture in _EARLIER:
         parts.append(turn_context(config))
     return ", ".join(parts)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.palette import LANGUAGE_NAMES
+from analysis.readable import turn_name
 from coffee.cache import Results
 from coffee.corpus import Turn
 from coffee.knowledge.reading import Reading
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
     from coffee.knowledge.pipeline import KnowledgePipeline
     from coffee.predictor import Model
 
-LANGUAGE_NAMES = {"hi": "Hindi", "en": "English", "name": "name", "other": "other"}
 STEPS = ("1 Language", "2 Devanagari", "3 Cleaning", "4 English", "5 Topic asked")
 
 
@@ -140,7 +141,7 @@ def attention_sentence(attention: list[float]) -> str:
     if len(attention) == 1:
         return "Nothing comes before this turn, so all attention rests on it."
     back = int(np.argmax(attention))
-    where = ("this turn itself", "the turn before")[back] if back < 2 else f"the turn {back} back"
+    where = turn_name(back)
     if attention[back] - min(attention) < 0.05:
         return f"Attention is spread almost evenly over this turn and the {len(attention) - 1} before it."
     return f"Of the {len(attention)} turns in reach, {where} draws the most attention ({_share(attention[back])})."

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from analysis.readable import counted, turn_name
 from coffee.corpus import Dialogue, Turn
 from coffee.knowledge.reading import Reading
 from coffee.knowledge.relations import Inference
@@ -65,12 +66,8 @@ def removal_sentence(effects: pd.DataFrame) -> str:
     points = round(100 * best["coffee"])
     return (
         f"With commonsense, {best['coffee.label']} rests most on {what}: "
-        f"without that it is {points} point{'s' * (points != 1)} less likely."
+        f"without that it is {counted(points, 'point')} less likely."
     )
-
-
-def turn_name(back: int) -> str:
-    return "the turn before" if back == 1 else f"the turn {back} back"
 
 
 def without_word(turn: Turn, token: Token) -> Turn:

@@ -1,4 +1,4 @@
-"""One colour and one icon for each emotion, and one name for each system, on every page and in every figure."""
+"""One colour and one icon for each emotion, and one name for each system and language, wherever they show."""
 
 from zlib import crc32
 
@@ -17,6 +17,7 @@ _ICONS = dict(zip(_COLOURS, "😠😒🤢😨😄😐😢😮", strict=True))
 SPARE_COLOURS = ("#88CCEE", "#CC6677", "#DDCC77", "#44AA99", "#AA4499", "#999933", "#6699CC", "#AA7744")
 """For speakers, and for labels beyond the eight."""
 
+LANGUAGE_NAMES = {"hi": "Hindi", "en": "English", "name": "name", "other": "other"}
 SYSTEM_NAMES = {"plain": "Without commonsense", "coffee": "With commonsense"}
 SYSTEM_COLOURS = {"plain": "#8C9BAB", "coffee": "#B5651D"}
 OUTCOME_COLOURS = {"fixed": "#009E73", "broke": "#D55E00", "both right": "#9DB4C8", "both wrong": "#CC79A7"}

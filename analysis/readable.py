@@ -39,6 +39,10 @@ def counted(n: int, thing: str) -> str:
     return f"{n:,} {thing}{'s' * (n != 1)}"
 
 
+def turn_name(back: int) -> str:
+    return {0: "this turn itself", 1: "the turn before"}.get(back, f"the turn {back} back")
+
+
 def score_line(score: Mapping[str, Any]) -> str:
     """What goes under a system's weighted F1, from `scores.evaluate`."""
     return f"Weighted F1{_bracketed(score['interval'], '.2f')}"

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from analysis import notes
-from analysis.commonsense_steps import LANGUAGE_NAMES
 from analysis.escaping import as_html, as_markdown
 from analysis.notes.utterances import FIELDS
+from analysis.palette import LANGUAGE_NAMES
 from dashboard.parts.heading import heading
 from dashboard.parts.messages import need_rows, plain_errors
 from dashboard.parts.table import table

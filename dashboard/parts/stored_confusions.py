@@ -39,7 +39,7 @@ def open_confusions(measured: Measured, system: str) -> NoReturn:
 
 def stored_system_picker() -> tuple[Measured, str] | None:
     """None stands for the sidebar's model."""
-    offered = {}
+    offered: dict[str, tuple[Measured, str]] = {}
     for folder in (None, results.own_runs()) if has_own_runs() else (None,):
         with plain_errors():
             measured = results.read(folder)
@@ -111,7 +111,7 @@ def _matrices(system: str, matrix: pd.DataFrame, cell: tuple[str, str]) -> None:
 def _utterances(view: View, rows: pd.DataFrame, system: str, about: str) -> None:
     def answer(number: int) -> None:
         gold, said = rows.loc[number]
-        chip = emotion_chip(said, " ✓" if said == gold else " ✗")
+        chip = emotion_chip(str(said), " ✓" if said == gold else " ✗")
         st.html(f'<div class="utterance"><span class="verdict"><small>{as_html(system)}</small>{chip}</span></div>')
 
     st.caption(

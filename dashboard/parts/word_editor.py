@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from analysis import notes
-from analysis.commonsense_steps import LANGUAGE_NAMES
 from analysis.escaping import as_markdown
+from analysis.palette import LANGUAGE_NAMES
 from dashboard.parts.messages import plain_errors
 
 _MOST_WORDS = 120
