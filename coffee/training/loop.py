@@ -49,8 +49,8 @@ class Run:
             *(list(h.parameters()) for h in network.heads.values()),
         ]
         # Adam moves each of λ's weights a full step at once, which at the heads' rate pins λ to 0 or 1 for good.
-        of_lambda = [w for w in network.parameters() if len(w) == 1]
-        others = [weight for weight in network.parameters() if len(weight) > 1]
+        of_lambda = [weight for weight in network.heads.parameters() if len(weight) == 1]
+        others = [*network.context.parameters(), *(weight for weight in network.heads.parameters() if len(weight) > 1)]
         groups = [
             {"params": learner.tuned, "peak": self.recipe.adapter_rate},
             {"params": others, "peak": self.recipe.head_rate},
