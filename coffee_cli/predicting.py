@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import coffee
-from analysis.caveats import caveats
+from analysis.caveats import caveats, model_caveats
 from coffee.corpus import is_named, source_bytes
 from coffee.corpus.limits import MAX_TURNS
 from coffee.corpus.unpacking import decode
@@ -56,6 +56,8 @@ def predict(
     from analysis.export.predictions import prediction_rows
 
     shape = choose_format(shape, out, file)
+    for caveat in model_caveats(Card.read(model).config):
+        remark(caveat)
     emit_predictions(list(prediction_rows(predictions(read_for(model, file, sheet, columns), model))), shape, out)
 
 

@@ -38,6 +38,8 @@ def train(
     """Train a model. If it is stopped, the same command resumes it."""
     if recipe not in RECIPES:
         raise CoffeeError(f"There is no recipe {recipe!r}: choose one of {', '.join(RECIPES)}.")
+    if (conceptnet or affect) and recipe != "ket":
+        raise CoffeeError("Only KET reads --conceptnet and --affect: add --recipe ket, or leave them out.")
     *corpora, validation = (
         read_corpus(file, *((None, None) if is_named(file) else (sheet, columns)), labels=None)
         for file in (*files, val)

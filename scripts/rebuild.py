@@ -11,6 +11,7 @@ from pathlib import Path
 
 import coffee
 from analysis import commonsense, embeddings, stored
+from analysis.llm import stored as llm_stored
 from analysis.llm.asking import ask, plan
 from analysis.llm.local import DEFAULT_LOCAL_MODEL, LocalModel
 from analysis.llm.prompt import Prompt
@@ -66,6 +67,7 @@ def results(data: Path, progress: Progress) -> None:
         shutil.rmtree(found.folder, ignore_errors=True)
     commonsense.precompute(demo, progress)
     stored.write(test.table(progress))
+    llm_stored.write(test.table(progress), test.corpus_fingerprint)
     for found, pattern in (demo, "*"), (test, "umap-*"):
         embeddings.precompute(found, progress)
         (cache.SHIPPED / found.key).mkdir(parents=True)
@@ -85,6 +87,8 @@ def llm(data: Path, progress: Progress) -> None:
                 progress,
             )
         )
+        if name != "demo":
+            llm_stored.write(table, found.corpus_fingerprint)
 
 
 STEPS = {s.__name__.replace("_", "-"): s for s in (word_language, transliteration, knowledge, model, results, llm)}

@@ -29,8 +29,8 @@ def length_figure(bands: pd.DataFrame, titles: Mapping[str, str]) -> go.Figure:
             line={"color": SYSTEM_COLOURS.get(str(system), _LLM_COLOUR), "dash": "dot" if number else "solid"},
             marker={"symbol": _SYMBOLS[number], "size": 11},
             error_y={
-                "array": (scored["high"] - accuracy).tolist(),
-                "arrayminus": (accuracy - scored["low"]).tolist(),
+                "array": (scored["high"] - accuracy).to_numpy(float),
+                "arrayminus": (accuracy - scored["low"]).to_numpy(float),
                 "thickness": 1,
             },
             cliponaxis=False,

@@ -26,7 +26,11 @@ def interval_figure(scores: pd.DataFrame) -> go.Figure:
         x=f1.tolist(),
         name="Ours, with its 95% interval",
         marker={"color": SYSTEM_COLOURS["coffee"], "size": 10},
-        error_x={"array": (scores["high"] - f1).tolist(), "arrayminus": (f1 - scores["low"]).tolist(), "width": 3},
+        error_x={
+            "array": (scores["high"] - f1).to_numpy(float),
+            "arrayminus": (f1 - scores["low"]).to_numpy(float),
+            "width": 3,
+        },
         hovertemplate="Ours: %{x:.3f}<extra></extra>",
         **common,
     )

@@ -5,13 +5,14 @@ import plotly.graph_objects as go
 
 from analysis.escaping import as_chart_text
 from analysis.palette import CLEAR, SYSTEM_NAMES, colour, icon
+from analysis.speakers import merged_names
 
 _LONGEST_NAME = 12
 
 
 def timeline_figure(rows: pd.DataFrame) -> go.Figure:
     """A lane a speaker, with the prediction with commonsense. A diamond marks one that differs without it."""
-    lanes, speakers = pd.factorize(rows["speaker"])
+    lanes, speakers = pd.factorize(merged_names(rows["speaker"]))
     turns, labels = rows["turn"].tolist(), rows["coffee"].tolist()
     differ = (rows["plain"] != rows["coffee"]).tolist()
     hints = [

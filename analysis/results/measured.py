@@ -104,11 +104,7 @@ def has_summary(folder: Path) -> bool:
 def read(folder: Path | None = None) -> Measured:
     """The runs in a folder, or the project's own. The shipped model's two rows stand beside either."""
     model = stored.read()
-    test = {"name": "emasac:test"} | {name: model.evaluation["difference"][name] for name in ("n", "dialogues")}
-    if folder is None and not has_summary(SHIPPED_RUNS):
-        measured = Measured(SHIPPED_RUNS, test)
-    else:
-        measured = _read(folder or SHIPPED_RUNS)
+    measured = _read(folder or SHIPPED_RUNS)
     for system, head in zip(SHIPPED, HEADS, strict=True):
         score = model.evaluation[head]
         measured.systems[system] = Measurement(

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import cast
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from coffee.errors import CoffeeError
 from coffee.hub import locate
 from coffee.knowledge.checkpoint import CheckpointSource
 from coffee.knowledge.generator import BundledSource
@@ -68,11 +68,9 @@ class KnowledgePipeline:
     @torch.no_grad()
     def states(self, topics: Tensor, relations: Sequence[str]) -> Tensor:
         """[topic vectors, relations * width]: what the generator holds before it writes an answer."""
-        if not isinstance(self.source, BundledSource):
-            raise CoffeeError("COSMIC reads the bundled knowledge model's vectors: leave out --knowledge.")
         events = topics.to(self.encoder.device)
         numbers = torch.tensor([ALL_RELATIONS.index(relation) for relation in relations], device=events.device)
-        return self.source.generator.query(events[:, None], numbers).flatten(1).cpu()
+        return cast(BundledSource, self.source).generator.query(events[:, None], numbers).flatten(1).cpu()
 
     def inference_vectors(self, readings: Sequence[Reading], relations: Sequence[str]) -> Tensor:
         """[readings, relations * width]: for each relation, its inferences' vectors averaged by their probability."""

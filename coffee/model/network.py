@@ -42,26 +42,31 @@ class Head(nn.Module):
         fused = self.fusion(D_c, self.commonsense(commonsense), commonsense.any(-1), position)
         return Answer(self.classify(fused.vectors), fused)
 
+    def unaided(self, D_c: Tensor, position: Tensor) -> Tensor:
+        """The fused vectors when no turn has inferences."""
+        return self.fusion(D_c, torch.zeros_like(D_c), torch.zeros_like(position), position).vectors
 
-class ConcatenationHead(nn.Module):
+
+class ConcatenationHead(Head):
+    """Table 4's simpler fusions keep the plain head's layers, so that only the way commonsense enters differs."""
+
     def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
-        super().__init__()
-        self.commonsense = _commonsense_layer(commonsense_width, config)
+        super().__init__(commonsense_width, config)
         self.classify = _classifier(2 * config.width, config)
 
     def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
-        return Answer(self.classify(torch.cat([D_c, self.commonsense(commonsense)], -1)))
+        return Answer(self.classify(torch.cat([self.unaided(D_c, position), self.commonsense(commonsense)], -1)))
 
 
-class AttentionHead(nn.Module):
+class AttentionHead(Head):
     def __init__(self, commonsense_width: int, config: ModelConfig) -> None:
-        super().__init__()
-        self.commonsense = _commonsense_layer(commonsense_width, config)
+        super().__init__(commonsense_width, config)
         self.attention = DotProductAttention(config.width, config.window)
-        self.classify = _classifier(config.width, config)
 
     def forward(self, D_c: Tensor, commonsense: Tensor, position: Tensor) -> Answer:
-        return Answer(self.classify(self.attention(D_c, self.commonsense(commonsense), position)))
+        return Answer(
+            self.classify(self.attention(self.unaided(D_c, position), self.commonsense(commonsense), position))
+        )
 
 
 class LinearHead(nn.Module):

@@ -8,6 +8,7 @@ from coffee.knowledge.relations import RELATIONS
 from coffee.training.recipes import CONTROLS
 
 _LIGHT = "LoRA adapter, four epochs; each turn read alone, under a speaker-aware GRU."
+_ADDED = "COFFEE adds attention over turns as well as commonsense."
 _WHOLE = "All weights tuned on five earlier turns and the target; inferences encoded by MiniLM, not BERT."
 
 
@@ -40,7 +41,8 @@ EXPERIMENTS = (
     Experiment(
         "ket",
         {"ket": "plain"},
-        "Word vectors from MiniLM, not GloVe; affect from VADER, not NRC-VAD; ConceptNet edges unweighted.",
+        "Word vectors from MiniLM, not GloVe. Without --affect, as in the shipped run, VADER stands in for NRC-VAD; "
+        "that run's ConceptNet had no edge weights.",
     ),
     Experiment("english-only", {"roberta+coffee+english-only": "coffee"}, f"Hindi words removed. {_LIGHT}"),
     Experiment("hindi-only", {"roberta+coffee+hindi-only": "coffee"}, f"English words removed. {_LIGHT}"),
@@ -49,16 +51,16 @@ EXPERIMENTS = (
     Experiment("mbert", _pair("mbert"), _LIGHT),
     Experiment("muril", _pair("muril"), _LIGHT),
     Experiment(
-        "dialogxl", _pair("dialogxl"), "The memory and four head masks on RoBERTa, not XLNet; LoRA, four epochs."
+        "dialogxl",
+        _pair("dialogxl"),
+        f"The memory and four head masks on RoBERTa, not XLNet; LoRA, four epochs. {_ADDED}",
     ),
     Experiment(
         "cosmic",
         {"cosmic": "plain"},
         "Sees later turns. Vectors from the bundled knowledge model, not AI2's COMET; RoBERTa tuned by LoRA.",
     ),
-    Experiment(
-        "compm", _pair("compm"), "RoBERTa-base with a LoRA adapter for four epochs, and a frozen copy as its memory."
-    ),
+    Experiment("compm", _pair("compm"), f"RoBERTa-base, LoRA, four epochs; a frozen copy is its memory. {_ADDED}"),
     Experiment("paper-plain", {"roberta+paper-recipe": "plain"}, _WHOLE),
     Experiment("paper", {"roberta+coffee+paper-recipe": "coffee"}, _WHOLE),
 )

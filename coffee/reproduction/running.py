@@ -49,7 +49,7 @@ def run(
     Record(
         experiment=experiment.name,
         seed=seed,
-        recipe=asdict(recipe),
+        recipe=asdict(recipe) | {"materials": card.training["materials"]},
         hardware=_hardware(),
         seconds=round(time.monotonic() - start),
         epoch=epoch,

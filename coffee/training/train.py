@@ -23,6 +23,7 @@ from coffee.model.card import WEIGHTS, Card
 from coffee.model.inputs import pipeline_for
 from coffee.model.ket import Ket
 from coffee.model.storage import BACKBONE, save_model
+from coffee.names import BUNDLED
 from coffee.progress import Progress, silent
 from coffee.table import SYSTEMS
 from coffee.training import concepts, teaching
@@ -66,10 +67,12 @@ def train(
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise CoffeeError(f"{out} already holds something: give --out a new or empty folder.")
     recipe = recipe.on(labels=_labels(corpora, validation), cast=cast_of(corpora))
+    if recipe.model.architecture == "cosmic" and recipe.model.knowledge != BUNDLED:
+        raise CoffeeError("COSMIC reads the bundled knowledge model's vectors: leave out --knowledge.")
     teaching.check_teachers(materials.teachers, recipe.model.labels)
     record = {
         "recipe": {name: value for name, value in asdict(recipe).items() if name != "model"},
-        "trained_on": [{"name": corpus.name, "fingerprint": fingerprint(corpus)} for corpus in corpora],
+        "trained_on": _sources(corpora, materials.teachers),
         "chosen_on": {"name": validation.name, "fingerprint": fingerprint(validation)},
         "materials": materials.fingerprints(recipe),
     }
@@ -85,7 +88,7 @@ def train(
         locate(name, progress)
     if not recipe.adapter_rate and not tuned.exists():
         log("Tuning the backbone first.")
-        first = replace(ROBERTA, model=recipe.model, seed=recipe.seed, epochs=recipe.epochs)
+        first = replace(ROBERTA, model=recipe.model, seed=recipe.seed, epochs=recipe.epochs, batch=recipe.batch)
         train(corpora, validation, tuned, first.on(architecture="recurrent", leading=SYSTEMS), progress, log)
 
     pipeline = pipeline_for(recipe.model)
@@ -117,6 +120,13 @@ def train(
         shutil.rmtree(tuned, ignore_errors=True)
     team().wait_for_everyone()
     return card
+
+
+def _sources(corpora: Sequence[Corpus], teachers: Sequence[Path]) -> list[dict[str, str]]:
+    """A pupil has learnt from its teachers' corpora too."""
+    sources = [{"name": corpus.name, "fingerprint": fingerprint(corpus)} for corpus in corpora]
+    sources += [source for folder in teachers for source in Card.read(folder).training["trained_on"]]
+    return [source for place, source in enumerate(sources) if source not in sources[:place]]
 
 
 def _check_writable(folder: Path) -> None:

@@ -8,7 +8,9 @@ import torch
 from safetensors.torch import load_file
 
 import coffee
+from analysis.caveats import TRAINED_ON, caveats
 from coffee import CoffeeError
+from coffee.model.card import Card
 from coffee.predictor import Model
 from coffee.reproduction.experiments import EXPERIMENTS
 from coffee.table import SYSTEMS, probabilities
@@ -87,3 +89,4 @@ def test_a_pupil_follows_its_teacher_even_against_the_gold_labels(tiny_backbone,
     train([CORPUS], contrary, tmp_path / "pupil", recipe, materials=Materials(teachers=(tmp_path / "teacher",)))
     table = coffee.load(tmp_path / "pupil").table(contrary)
     assert (table["plain"] == table["gold"]).all()
+    assert TRAINED_ON in caveats(contrary, Card.read(tmp_path / "pupil"))
