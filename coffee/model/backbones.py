@@ -14,9 +14,8 @@ from coffee.model.config import ModelConfig
 from coffee.model.context import Layout
 from coffee.model.dialogxl import MemoryEncoder
 
-CONTEXT_PIECES = 512
 _EARLIER = {"history": 5, "compm": 64, "ket": ket.EARLIER}
-"""Earlier turns in a turn's text. CoMPM reads all that fit in `CONTEXT_PIECES`."""
+"""Earlier turns in a turn's text. CoMPM reads all that fit in `context_pieces`."""
 
 
 def _joined(words: Iterable[str]) -> str:
@@ -55,6 +54,10 @@ def turn_texts(speakers: Sequence[Sequence[str]], readings: Sequence[Reading], c
 class ContextEncoder(TextEncoder):
     """Reads a turn after its earlier turns, the oldest cut first, and gives the mean over the turn's own pieces."""
 
+    def __init__(self, name: str, length: int, dtype: torch.dtype = torch.float32, attention: str = "sdpa") -> None:
+        super().__init__(name, dtype, attention)
+        self.length = length
+
     def pieces(self, texts: Sequence[Text]) -> list[list[int]]:
         lines = list(dict.fromkeys(line for text in texts for line in text))
         known = dict(zip(lines, super().pieces(lines), strict=True))
@@ -62,7 +65,7 @@ class ContextEncoder(TextEncoder):
         for text in texts:
             opening, *own = known[text[-1]]
             before = [piece for line in text[:-1] for piece in known[line][1:]]
-            rows.append([opening, *(before + own)[1 - CONTEXT_PIECES :]])
+            rows.append([opening, *(before + own)[1 - self.length :]])
         return rows
 
     def too_long(self, texts: Sequence[Text]) -> list[bool]:
@@ -93,8 +96,9 @@ def build_backbone(config: ModelConfig, dtype: torch.dtype = torch.float32, atte
         return Blind()
     if config.architecture == "ket":
         return ket.Ket(config.vocabulary, config.dropout)
-    kinds = {"history": ContextEncoder, "compm": ContextEncoder, "dialogxl": MemoryEncoder}
-    return kinds.get(config.architecture, TextEncoder)(config.backbone, dtype, attention)
+    if config.architecture in ("history", "compm"):
+        return ContextEncoder(config.backbone, config.context_pieces, dtype, attention)
+    return (MemoryEncoder if config.architecture == "dialogxl" else TextEncoder)(config.backbone, dtype, attention)
 
 
 @torch.no_grad()

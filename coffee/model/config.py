@@ -35,6 +35,8 @@ class ModelConfig:
     """Whether every head has an n-gram branch."""
     rank: int = 16
     """Of the LoRA adapter on each linear layer of the backbone. At zero, all its weights are tuned."""
+    context_pieces: int = 512
+    """The longest input of a backbone that reads earlier turns with the target."""
     width: int = 256
     window: int = 8
     """Turns that the fusion attends to, the present one included."""

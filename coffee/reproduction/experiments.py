@@ -60,7 +60,11 @@ EXPERIMENTS = (
         {"cosmic": "plain"},
         "Sees later turns. Vectors from the bundled knowledge model, not AI2's COMET; RoBERTa tuned by LoRA.",
     ),
-    Experiment("compm", _pair("compm"), f"RoBERTa-base, LoRA, four epochs; a frozen copy is its memory. {_ADDED}"),
+    Experiment(
+        "compm",
+        _pair("compm"),
+        f"RoBERTa-base on the last 128 word pieces, not 512; LoRA, two epochs; a frozen copy is its memory. {_ADDED}",
+    ),
     Experiment("paper-plain", {"roberta+paper-recipe": "plain"}, _WHOLE),
     Experiment("paper", {"roberta+coffee+paper-recipe": "coffee"}, _WHOLE),
 )

@@ -63,7 +63,7 @@ RECIPES = {
     "muril": ROBERTA.on(backbone="google/muril-base-cased"),
     "english-only": ROBERTA.on(without="hi"),
     "hindi-only": ROBERTA.on(without="en"),
-    "compm": replace(ROBERTA, adapter_rate=3e-4).on(architecture="compm"),
+    "compm": replace(ROBERTA, epochs=2).on(architecture="compm", context_pieces=128),
     "dialogxl": ROBERTA.on(architecture="dialogxl", width=300),
     "cosmic": replace(ROBERTA, adapter_rate=0, masking=0).on(architecture="cosmic", leading=_ALONE),
     "ket": replace(_UNTRAINED, epochs=8, adapter_rate=1e-3).on(architecture="ket"),

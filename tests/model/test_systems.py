@@ -45,7 +45,7 @@ def test_context_in_the_input_is_earlier_turns_of_the_same_dialogue(model):
 
 
 def test_a_long_context_loses_its_oldest_pieces_and_only_the_turn_is_pooled(tiny_backbone):
-    encoder = ContextEncoder(tiny_backbone).eval()
+    encoder = ContextEncoder(tiny_backbone, 512).eval()
     [ids] = encoder.pieces([("first " * 100, *["then " * 100] * 6, "last one")])
     assert len(ids) == 512
     assert encoder.tokenizer.token_to_id("first") not in ids
