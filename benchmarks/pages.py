@@ -14,7 +14,19 @@ import coffee
 from benchmarks.browser import CHROMIUM, Server, Tab
 from benchmarks.timing import SIZES, Figures, tiled
 
-_PAGES = ("Commonsense", "Embeddings", "LLM", "Slices", "Language", "Trust", "Notes", "Your data", "Live", "Confusions")
+_PAGES = (
+    "Commonsense",
+    "Embeddings",
+    "LLM",
+    "Results",
+    "Slices",
+    "Language",
+    "Trust",
+    "Notes",
+    "Your data",
+    "Live",
+    "Confusions",
+)
 _WATCH = """
 window.moments = {pressed: 0, heard: 0, changed: 0, unpainted: 0};
 for (const type of ["mousedown", "keydown"]) {

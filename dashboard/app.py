@@ -10,6 +10,7 @@ from dashboard.models import model_job
 from dashboard.parts.messages import plain_errors
 from dashboard.parts.sidebar import sidebar
 from dashboard.parts.utterance_dialog import show_opened_utterance
+from dashboard.parts.warm_up import warm_up
 from dashboard.settings import SETTINGS
 
 PARTS = Path(__file__).parent / "parts"
@@ -55,6 +56,7 @@ with plain_errors():
         sidebar(with_corpus=page.title != "Live")
         show_opened_utterance(page.title)
         page.run()
+        warm_up()
     finally:
         # Last, because importing torch would slow the drawing of the first page.
         model_job(model_folder)

@@ -1,6 +1,9 @@
 """The models on offer, and loading one off the page's thread."""
 
+import gc
 import hashlib
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,9 +37,17 @@ def model_name(folder: Path) -> str:
 def model_job(folder: Path) -> jobs.Job["Model"]:
     def load(job: jobs.Job[Any]) -> "Model":
         job(_LOADING, 0, 0)
+        _import_libraries()
         return coffee.load(folder, job)
 
     return jobs.start(_LOADING, model_fingerprint(folder), load, keep=2)
+
+
+@cache
+def _import_libraries() -> None:
+    """Their objects last as long as the process. Frozen, they no longer make each full collection stall a page."""
+    import_module("coffee.predictor")
+    gc.freeze()
 
 
 def started_model_job(folder: Path) -> jobs.Job["Model"] | None:
