@@ -21,5 +21,5 @@ def warm_up() -> None:
         st.text_input("unseen")
         st.checkbox("unseen")
         st.segmented_control("unseen", ["unseen"])
-        st.download_button("unseen", "")
+        st.download_button("unseen", lambda: "")  # Ready data would be a file that the browser finds gone.
         st.pagination(1)

@@ -67,8 +67,9 @@ def test_a_missing_interval_reaches_the_browser_as_missing_and_not_as_null():
     assert np.isnan(np.frombuffer(b64decode(sent["data"][0]["error_y"]["array"]["bdata"]))).all()
 
 
-def test_a_key_words_bar_points_to_its_word():
+def test_a_key_words_bar_points_to_its_word(monkeypatch):
+    monkeypatch.setattr("analysis.figures.slices._KEY_WORDS", 2)
     words = keyness(TABLE[:100], TABLE[100:], 0)
-    figure = key_words_figure(words, ("first", "second"), most=2)
+    figure = key_words_figure(words, ("first", "second"))
     pointed = [words.index[place] for bars in figure.data for (place,) in bars.customdata]
     assert pointed == list(figure.layout.xaxis.ticktext) == [*words.index[:2], *words.index[-2:]]

@@ -38,7 +38,7 @@ def test_a_cell_lists_as_many_utterances_as_it_shows(tab):
     assert len(rows) == int(shown[0])
     assert {(row["gold"], row["plain"]["label"]) for row in rows} == {("anger", "anger")}
     expect(tab.cards.first).to_contain_text(rows[0]["text"])
-    assert len(pd.read_excel(io.BytesIO(tab.download("cell", "Excel")))) == len(rows)
+    assert len(pd.read_excel(io.BytesIO(tab.download("cell", "Excel")), engine="openpyxl")) == len(rows)
     assert tab.download("cell", "CoNLL-U").count(b"# text = ") == len(rows)
 
     expect(tab.open_card(1)).to_contain_text(rows[1]["text"])

@@ -47,7 +47,7 @@ def test_a_subset_is_run_once_and_shown_beside_the_paper(data, run, tmp_path, mo
 def test_each_system_is_recorded_from_its_own_head_and_the_chosen_epoch(data, tmp_path, monkeypatch):
     scores = [{"plain": {"weighted_f1": f1}, "coffee": {"weighted_f1": f1 + 0.25}} for f1 in (0.5, 0.0)]
     (trained := tmp_path / "unfinished" / "bert.0").mkdir(parents=True)
-    Card(ModelConfig(labels=("joy", "neutral")), {}, {"epoch": 1, "validation": scores}).write(trained)
+    Card(ModelConfig(labels=("joy", "neutral")), {}, {"epoch": 1, "validation": scores, "materials": {}}).write(trained)
     odds = {"plain": torch.eye(2), "coffee": 1 - torch.eye(2)}
     monkeypatch.setattr(running, "every_head", lambda *arguments: odds)
     running.run(BY_SYSTEM["bert"], 0, running.Splits(None, None, read("emasac:test")), None, tmp_path, None, None)

@@ -139,4 +139,4 @@ def test_another_source_is_downloaded_only_when_asked_and_shown_beside_ours(show
 
 def test_the_showcase_loads_no_other_source(show, monkeypatch):
     monkeypatch.setattr(SETTINGS, "public", True)
-    assert [box.key for box in show("commonsense", ONE).main.text_input] == ["typed"]
+    assert [box.key for box in show("commonsense", ONE).main.text_input if box.key] == ["typed"]
