@@ -54,9 +54,11 @@ class Generator(nn.Module):
 
     def generate(self, queries: Tensor) -> tuple[Tensor, Tensor]:
         def step(symbols: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
-            repeated = queries.repeat_interleave(symbols.shape[1], 0)
-            outputs, state = self.decode(repeated, symbols.reshape(-1, 1), states.flatten(0, 1))
-            return self.logits(outputs).view(*symbols.shape, -1), state.view_as(states)
+            # Most answers are short, and the search ignores a closed beam's logits. The first step has one beam.
+            going = ((symbols != END) | (symbols.shape[1] == 1)).nonzero(as_tuple=True)
+            outputs, state = self.decode(queries[going[0]], symbols[going][:, None], states[going])
+            logits = states.new_zeros(*symbols.shape, len(self.bias)).index_put_(going, self.logits(outputs[:, 0]))
+            return logits, states.index_put(going, state)
 
         return beam_search(step, queries.tanh(), BEAMS, MAX_TAIL)
 

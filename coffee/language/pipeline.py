@@ -88,6 +88,7 @@ class LanguagePipeline:
         self._identifier = LanguageIdentifier.load()
         self._transliterate = Memo(Transliterator.load().transliterate)
         self._translate: Memo[str, str] | None = None
+        self.analyse(["chaiwaali coffee"])  # Loads the word lists, which a first turn would otherwise wait for.
         if translator != LEXICON:
             from coffee.language.marian import MarianTranslator
 
