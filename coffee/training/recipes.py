@@ -53,7 +53,6 @@ _PAPER = replace(
 
 RECIPES = {
     "default": Recipe(),
-    "pupil": Recipe(batch=112, adapter_rate=7e-4, head_rate=1e-3, averaging=0.99),
     "small": Recipe(model=ModelConfig(backbone=SENTENCE_ENCODER), epochs=3, adapter_rate=1e-3, head_rate=1e-3),
     "paper": _PAPER.on(leading=("coffee",)),
     "paper-plain": _PAPER.on(leading=_ALONE),
