@@ -16,6 +16,19 @@ from playwright.sync_api import ConsoleMessage, Locator, Page, Route
 PATIENCE = 90
 """Seconds. The model may be loading on a busy machine."""
 CHROMIUM = os.environ.get("COFFEE_CHROMIUM") or shutil.which("chromium")
+PAGES = (
+    "Live",
+    "Confusions",
+    "Commonsense",
+    "Embeddings",
+    "LLM",
+    "Results",
+    "Slices",
+    "Language",
+    "Trust",
+    "Notes",
+    "Your data",
+)
 _WITHHELD = ("COFFEE_DATA", "OPENAI_API_KEY", "OPENAI_BASE_URL")
 _LOOPBACK = (None, "127.0.0.1", "localhost")  # `data:` and `blob:` have no host.
 _WATCH_FOR_EXCEPTIONS = """

@@ -11,22 +11,9 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 import coffee
-from benchmarks.browser import CHROMIUM, Server, Tab
+from benchmarks.browser import CHROMIUM, PAGES, Server, Tab
 from benchmarks.timing import SIZES, Figures, tiled
 
-_PAGES = (
-    "Commonsense",
-    "Embeddings",
-    "LLM",
-    "Results",
-    "Slices",
-    "Language",
-    "Trust",
-    "Notes",
-    "Your data",
-    "Live",
-    "Confusions",
-)
 _WATCH = """
 window.moments = {pressed: 0, heard: 0, changed: 0, unpainted: 0};
 for (const type of ["mousedown", "keydown"]) {
@@ -97,7 +84,7 @@ def _tour(tab: Tab) -> Iterator[str]:
     """Takes each step, then names it."""
     tab.go("Confusions")
     yield "first page of the corpus"
-    for title in _PAGES:
+    for title in *PAGES[2:], *PAGES[:2]:
         tab.go(title)
         yield title
         if title == "Embeddings":

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.browser import PAGES
 from coffee.emotions import EMOTIONS
-from tests.browser.touring import LOADING, PAGES, finished, say
+from tests.browser.touring import LOADING, finished, say
 
 
 def test_type_a_turn_see_both_predictions_click_an_edge_cell_and_open_every_page(app):

@@ -13,9 +13,10 @@ from analysis.export import read_rows
 from analysis.filter import Filter
 from analysis.llm.prompt import Prompt
 from analysis.llm.runs import Answer, Run, save_run
+from benchmarks.browser import PAGES
 from coffee.corpus import fingerprint, read_bytes
 from coffee.emotions import EMOTIONS
-from tests.browser.touring import LOADING, PAGES, each_tab, finished, say
+from tests.browser.touring import LOADING, each_tab, finished, say
 
 ADDRESS = "zqzq"
 INTERPRETED = f's, .katex, [style*="line-through"], [src*={ADDRESS}], [*|href*={ADDRESS}]'

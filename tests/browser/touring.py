@@ -6,19 +6,6 @@ from benchmarks.browser import PATIENCE
 
 LOADING = 4 * PATIENCE * 1000
 """Milliseconds for the model to load on a busy machine."""
-PAGES = (
-    "Live",
-    "Confusions",
-    "Commonsense",
-    "Embeddings",
-    "LLM",
-    "Results",
-    "Slices",
-    "Language",
-    "Trust",
-    "Notes",
-    "Your data",
-)
 
 
 def finished(tab):
