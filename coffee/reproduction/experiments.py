@@ -45,7 +45,11 @@ EXPERIMENTS = (
         "that run's ConceptNet had no edge weights.",
     ),
     Experiment("english-only", {"roberta+coffee+english-only": "coffee"}, f"Hindi words removed. {_LIGHT}"),
-    Experiment("hindi-only", {"roberta+coffee+hindi-only": "coffee"}, f"English words removed. {_LIGHT}"),
+    Experiment(
+        "hindi-only",
+        {"roberta+coffee+hindi-only": "coffee"},
+        f"English words removed. Half the adapter's usual rate, at which it fell to one answer. {_LIGHT}",
+    ),
     Experiment("roberta", _pair("roberta") | ABLATIONS, _LIGHT, seeds=3),
     Experiment("bert", _pair("bert"), _LIGHT),
     Experiment("mbert", _pair("mbert"), _LIGHT),

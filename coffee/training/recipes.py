@@ -61,7 +61,7 @@ RECIPES = {
     "mbert": ROBERTA.on(backbone="google-bert/bert-base-multilingual-cased"),
     "muril": ROBERTA.on(backbone="google/muril-base-cased"),
     "english-only": ROBERTA.on(without="hi"),
-    "hindi-only": ROBERTA.on(without="en"),
+    "hindi-only": replace(ROBERTA, adapter_rate=2e-4).on(without="en"),
     "compm": replace(ROBERTA, epochs=2).on(architecture="compm", context_pieces=128),
     "dialogxl": ROBERTA.on(architecture="dialogxl", width=300),
     "cosmic": replace(ROBERTA, adapter_rate=0, masking=0).on(architecture="cosmic", leading=_ALONE),
