@@ -68,7 +68,7 @@ class TextEncoder(Encoder):
     Several texts share a row, each seeing only itself, so that almost no work is spent on padding.
     """
 
-    def __init__(self, name: str, dtype: torch.dtype = torch.float32, attention: str = "sdpa") -> None:
+    def __init__(self, name: str, dtype: torch.dtype = torch.float32, attention: str | None = None) -> None:
         super().__init__()
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -85,7 +85,9 @@ class TextEncoder(Encoder):
                 use_kernels=False,  # Or loading may fetch compiled code from the hub.
             )
         except (OSError, TypeError, ValueError) as error:
-            raise CoffeeError(f"{name} cannot serve as an encoder: name a BERT, RoBERTa or XLM-R model.") from error
+            raise CoffeeError(
+                f"{name} cannot serve as an encoder: name a BERT, RoBERTa, XLM-R or MPNet model."
+            ) from error
         self.mask_id: int = tokenizer.mask_token_id
         # Set up once and never changed, the Rust tokenizer is safe to share between threads.
         self.tokenizer: Tokenizer = tokenizer.backend_tokenizer

@@ -54,7 +54,9 @@ def turn_texts(speakers: Sequence[Sequence[str]], readings: Sequence[Reading], c
 class ContextEncoder(TextEncoder):
     """Reads a turn after its earlier turns, the oldest cut first, and gives the mean over the turn's own pieces."""
 
-    def __init__(self, name: str, length: int, dtype: torch.dtype = torch.float32, attention: str = "sdpa") -> None:
+    def __init__(
+        self, name: str, length: int, dtype: torch.dtype = torch.float32, attention: str | None = None
+    ) -> None:
         super().__init__(name, dtype, attention)
         self.length = length
 
@@ -91,7 +93,7 @@ class Blind(Encoder):
         return torch.zeros(len(pieces), self.width)
 
 
-def build_backbone(config: ModelConfig, dtype: torch.dtype = torch.float32, attention: str = "sdpa") -> Encoder:
+def build_backbone(config: ModelConfig, dtype: torch.dtype = torch.float32, attention: str | None = None) -> Encoder:
     if config.architecture == "blind":
         return Blind()
     if config.architecture == "ket":

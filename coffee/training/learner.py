@@ -26,7 +26,7 @@ class Learner(nn.Module):
         self.recipe, self.device, self.dtype = recipe, device, best_dtype(device)
         rank = recipe.model.rank
         # On a CPU, the fused attention's backward pass is several times slower than the plain one.
-        attention = "eager" if device.type == "cpu" else "sdpa"
+        attention = "eager" if device.type == "cpu" else None
         self.backbone = build_backbone(recipe.model, self.dtype if rank else torch.float32, attention)
         if rank and isinstance(self.backbone, TextEncoder):
             adapter = LoraConfig(r=rank, lora_alpha=rank * LORA_SCALE, target_modules="all-linear")

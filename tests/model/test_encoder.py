@@ -5,7 +5,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, MPNetConfig, MPNetModel
 
 from coffee.beam import END, beam_search
 from coffee.encoder import MAX_PIECES, TextEncoder, pack
@@ -15,8 +15,18 @@ from coffee.memo import Memo
 TEXTS = ["train leave, now what?", "ok", "me very fear seem -ing is " * 4, "मज़ाक", "not not not"]
 
 
-@pytest.mark.parametrize("name", ["FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2"])
-def test_packed_texts_get_the_vectors_that_transformers_gives_each_alone(name):
+@pytest.fixture
+def without_fused_attention(tiny_backbone, tmp_path):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    MPNetModel(MPNetConfig(**sizes, initializer_range=0.2)).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_backbone).save_pretrained(tmp_path)
+    return str(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2", "MPNet"])
+def test_packed_texts_get_the_vectors_that_transformers_gives_each_alone(name, without_fused_attention):
+    name = without_fused_attention if name == "MPNet" else name
     tokenizer, reference = AutoTokenizer.from_pretrained(locate(name)), AutoModel.from_pretrained(locate(name))
     with torch.no_grad():
         expected = [reference(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(0) for text in TEXTS]
