@@ -7,34 +7,26 @@ import json
 import random
 import re
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import torch
+from sklearn.model_selection import GroupKFold
 
 import coffee
 from analysis import scores
 from analysis.trust import reliability
+from benchmarks.augmenting import as_people_type
 from benchmarks.everyday import alone, everyday_rows
 from coffee.model.card import CONTROLS
 from coffee.predictor import Model
-from coffee.table import SYSTEMS
+from coffee.table import SYSTEMS, probabilities
+from coffee.training.calibration import calibrate, f1
 from coffee.training.heads import every_head
 
 FITTING_EMOJI = dict(zip(sorted(everyday_rows("val")["emotion"].unique()), "😡🙄🤮😰😍👍😭😲", strict=True))
-
-
-def as_people_type(corpus: coffee.Corpus) -> coffee.Corpus:
-    """Unknown speakers, and a capital at the start of each sentence and on speakers' names."""
-    names = {turn.speaker.strip() for turn in corpus.turns()} - {""}
-    capital = re.compile(r"(?:^|(?<=[.!?] ))[a-z]|\b(?=(?:{}|i)\b)[a-z]".format("|".join(map(re.escape, names))))
-
-    def retyped(turn: coffee.Turn) -> coffee.Turn:
-        text = capital.sub(lambda match: match[0].upper(), turn.text)
-        return replace(turn, speaker=f"Person {sorted(names | {''}).index(turn.speaker.strip())}", text=text)
-
-    return replace(corpus, dialogues=tuple(replace(d, turns=tuple(map(retyped, d.turns))) for d in corpus.dialogues))
 
 
 def everyday(model: Model, split: str) -> dict[str, Any]:
@@ -70,6 +62,23 @@ def controls(model: Model, corpus: coffee.Corpus, table: pd.DataFrame) -> dict[s
     }
 
 
+def offsets(model: Model, table: pd.DataFrame) -> dict[str, Any]:
+    """COFFEE's F1 without label offsets, and with each fifth of the dialogues getting those set on the rest."""
+    labels, blends = list(model.config.labels), model.classifier.blends
+    gold = torch.tensor([labels.index(label) for label in table["gold"]])
+    bare = {
+        system: torch.tensor(probabilities(table, system)[labels].to_numpy("float32")).log() * blend.temperature
+        - torch.tensor(blend.offsets)
+        for system, blend in blends.items()
+    }
+    fair = bare["coffee"].clone()
+    for rest, fifth in GroupKFold(5).split(table, groups=table["dialogue"]):
+        found = calibrate({system: (logits[rest],) * 2 for system, logits in bare.items()}, gold[rest])
+        fair[fifth] += torch.tensor(found["coffee"].offsets)
+    trials = {"none": bare["coffee"], "set on other dialogues": fair}
+    return {name: {kind: f1(logits, gold, kind) for kind in ("weighted", "macro")} for name, logits in trials.items()}
+
+
 if __name__ == "__main__":
     loaded, part = coffee.load(Path(sys.argv[1])), sys.argv[2]
     emasac = coffee.read(f"emasac:{part}")
@@ -79,6 +88,7 @@ if __name__ == "__main__":
     figures["mean"] = predictions[["lambda_k", "lambda_v", "gate"]].mean().to_dict()
     if part == "val":
         figures["renamed, with capitals"] = scores.score(loaded.table(as_people_type(emasac)), "coffee").weighted_f1
+        figures["offsets"] = offsets(loaded, predictions)
     figures["everyday"] = everyday(loaded, part)
     if (loaded.folder / CONTROLS).exists():
         figures["controls"] = controls(loaded, emasac, predictions)
